@@ -1,0 +1,92 @@
+"""Collects instructions, registers and labels for a front end."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from npcraft.brains.instructions import FIRST_FACT, INSTRUCTION, Op
+from npcraft.jit import Array
+
+
+class Label:
+    """A place in the code, which is fixed after the jumps to it are written."""
+
+    position: int
+
+
+class Assembler:
+    def __init__(self) -> None:
+        self.memory = [0.0] * FIRST_FACT
+        self.texts: dict[str, int] = {}
+        self._code: list[tuple[Op, int | Label, int, int]] = []
+        self._constants: dict[float, int] = {}
+        self._scratch: list[int] = []
+        self._scratch_used = 0
+
+    def registers(self, values: Iterable[float]) -> int:
+        """Reserve a row of registers that start with `values`, and return the first."""
+        first = len(self.memory)
+        self.memory += values
+        return first
+
+    def register(self, value: float = 0.0) -> int:
+        return self.registers([value])
+
+    def constant(self, value: float) -> int:
+        if value not in self._constants:
+            self._constants[value] = self.register(value)
+        return self._constants[value]
+
+    def text_number(self, text: str) -> int:
+        return self.texts.setdefault(text, len(self.texts))
+
+    def scratch(self) -> int:
+        """A register that is the caller's until `release_scratch`."""
+        if self._scratch_used == len(self._scratch):
+            self._scratch.append(self.register())
+        self._scratch_used += 1
+        return self._scratch[self._scratch_used - 1]
+
+    def is_scratch(self, register: int) -> bool:
+        return register in self._scratch
+
+    def release_scratch(self) -> None:
+        self._scratch_used = 0
+
+    def emit(self, op: Op, a: int | Label = 0, b: int = 0, c: int = 0) -> None:
+        self._code.append((op, a, b, c))
+
+    def compute(self, op: Op, b: int = 0, c: int = 0) -> int:
+        """Emit an operation whose result goes to a scratch register."""
+        result = self.scratch()
+        self.emit(op, result, b, c)
+        return result
+
+    def set(self, register: int, value: float) -> None:
+        self.emit(Op.COPY, register, self.constant(value))
+
+    def switch(self, register: int, first: int, cases: Sequence[Label]) -> None:
+        """Jump to `cases[value - first]`, or go on where there is no such case."""
+        self.emit(Op.SWITCH, register, first, len(cases))
+        for case in cases:
+            self.emit(Op.JUMP, case)
+
+    def place(self, label: Label) -> None:
+        label.position = len(self._code)
+
+    def finish(self, effect_list: int) -> tuple[Array, Array]:
+        """The code and the starting memory."""
+        self.emit(Op.STOP)
+        rows = []
+        for position, (op, a, b, c) in enumerate(self._code):
+            if isinstance(a, Label):
+                a = self._destination(a) - position - 1
+            rows.append((op, a, effect_list if op == Op.EMIT else b, c))
+        return np.array(rows, dtype=INSTRUCTION), np.array(self.memory, dtype=np.float64)
+
+    def _destination(self, label: Label) -> int:
+        """Follow jumps that lead straight to other jumps."""
+        op, onward, _, _ = self._code[label.position]
+        if op == Op.JUMP and isinstance(onward, Label):
+            return self._destination(onward)
+        return label.position

@@ -1,0 +1,163 @@
+"""The one function that runs every kind of brain."""
+
+import math
+
+import numpy as np
+
+from npcraft.brains.instructions import CALL, CLOCK, DT, EFFECT_COUNT, EVENTS_WAITING, STARTED, Op
+from npcraft.chance import branch, draw, sow
+from npcraft.jit import Array, entry, inlined, kernel
+
+BAD_INPUT = -1
+
+
+@inlined
+def run(code: Array, memory: Array, position: int) -> None:
+    """Make one decision with the verified program that starts at `position` in `code`."""
+    memory[CLOCK] += memory[DT]
+    memory[STARTED] = 0.0
+    effects = 0
+    while True:
+        step = code[np.uint64(position)]
+        op, a, b, c = step.op, step.a, step.b, step.c
+        position += 1
+        if op == Op.STOP:
+            memory[EFFECT_COUNT] = effects
+            return
+        elif op == Op.JUMP:
+            position += a
+        elif op == Op.JUMP_IF:
+            if memory[b] != 0.0:
+                position += a
+        elif op == Op.JUMP_UNLESS:
+            if memory[b] == 0.0:
+                position += a
+        elif op == Op.SWITCH:
+            case = memory[a] - b
+            if 0.0 <= case < c:
+                position += int(case)
+                position += 1 + code[position].a
+            else:
+                position += c
+        elif op == Op.COPY:
+            memory[a] = memory[b]
+        elif op == Op.ADD:
+            memory[a] = memory[b] + memory[c]
+        elif op == Op.SUBTRACT:
+            memory[a] = memory[b] - memory[c]
+        elif op == Op.MULTIPLY:
+            memory[a] = memory[b] * memory[c]
+        elif op == Op.DIVIDE:
+            memory[a] = memory[b] / memory[c] if memory[c] != 0.0 else 0.0
+        elif op == Op.MODULO:
+            x, y = memory[b], memory[c]
+            memory[a] = x - np.floor(x / y) * y if y != 0.0 else 0.0
+        elif op == Op.MIN:
+            memory[a] = memory[c] if memory[c] < memory[b] else memory[b]
+        elif op == Op.MAX:
+            memory[a] = memory[c] if memory[c] > memory[b] else memory[b]
+        elif op == Op.LESS:
+            memory[a] = memory[b] < memory[c]
+        elif op == Op.LESS_EQUAL:
+            memory[a] = memory[b] <= memory[c]
+        elif op == Op.EQUAL:
+            memory[a] = memory[b] == memory[c]
+        elif op == Op.NOT_EQUAL:
+            memory[a] = memory[b] != memory[c]
+        elif op == Op.AND:
+            memory[a] = (memory[b] != 0.0) & (memory[c] != 0.0)
+        elif op == Op.OR:
+            memory[a] = (memory[b] != 0.0) | (memory[c] != 0.0)
+        elif op == Op.FLOOR:
+            memory[a] = np.floor(memory[b])
+        elif op == Op.SQRT:
+            memory[a] = math.sqrt(memory[b]) if memory[b] > 0.0 else 0.0
+        elif op == Op.EXP:
+            memory[a] = _exp(memory[b])
+        elif op == Op.SINCE:
+            memory[a] = np.floor((memory[CLOCK] - memory[b]) * 1e6 + 0.5) / 1e6
+        elif op == Op.RANDOM:
+            memory[a] = draw(memory)
+        elif op == Op.ROLL:
+            memory[a] = _roll(memory, b, c)
+        elif op == Op.RAISE:
+            if memory[b] != 0.0 and memory[c] == 0.0:
+                memory[a] += 1.0
+                memory[EVENTS_WAITING] = 1.0
+            memory[c] = memory[b]
+        elif op == Op.EXPIRE:
+            _expire(memory, a, b, c)
+        elif op == Op.EMIT:
+            memory[b + effects] = a
+            effects += 1
+
+
+@kernel
+def _exp(x: float) -> float:
+    """From basic arithmetic alone, because libraries differ in the last digit."""
+    if not x > -700.0:
+        return 0.0
+    x = min(x, 700.0)
+    doublings = math.floor(x / 0.6931471805599453 + 0.5)
+    rest = x - doublings * 0.6931471805599453
+    series = 1.0
+    for term in range(14, 0, -1):
+        series = 1.0 + series * rest / term
+    return math.ldexp(series, doublings)
+
+
+@kernel
+def _roll(memory: Array, first: int, count: int) -> int:
+    total = 0.0
+    for option in range(count):
+        total += memory[first + option]
+    left = draw(memory) * total
+    for option in range(count - 1):
+        left -= memory[first + option]
+        if left < 0.0:
+            return option
+    return count - 1
+
+
+@kernel
+def _expire(memory: Array, pending: int, kept: int, count: int) -> None:
+    waiting = 0.0
+    for event in range(count):
+        waiting += memory[kept + event]
+        memory[pending + event] = memory[kept + event]
+        memory[kept + event] = 0.0
+    memory[EVENTS_WAITING] = waiting
+
+
+@inlined
+def send(memory: Array, register: int) -> None:
+    """Queue one occurrence of the event that `register` counts."""
+    memory[register] += 1.0
+    memory[EVENTS_WAITING] = 1.0
+
+
+@kernel
+def awaken(memory: Array, redrawn: Array, odds_seed: int, seed: int) -> None:
+    """Ready a fresh copy of a program's memory. Characters with one `odds_seed` share odds."""
+    if len(redrawn):
+        sow(memory, branch(odds_seed, 1))
+        for register in redrawn:
+            memory[register] = draw(memory)
+    sow(memory, seed)
+
+
+@entry
+def spawn(memory: Array, redrawn: Array, seed: int) -> None:
+    awaken(memory, redrawn, seed, seed)
+
+
+@entry
+def decide(code: Array, memory: Array, inputs_end: int) -> int:
+    """The call chosen, or BAD_INPUT, with nothing changed, if `dt` or a fact is unusable."""
+    for register in range(DT, inputs_end):
+        if not math.isfinite(memory[register]):
+            return BAD_INPUT
+    if memory[DT] < 0.0:
+        return BAD_INPUT
+    run(code, memory, 0)
+    return int(memory[CALL])

@@ -1,0 +1,79 @@
+"""The tunable vector: what each of its numbers means, and how it is written back."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import numpy.typing as npt
+
+from npcraft.documents import Span
+from npcraft.errors import InputError
+from npcraft.jit import Array
+
+
+@dataclass(frozen=True)
+class Group:
+    """One parameter, or the odds of one rule, which sum to 1."""
+
+    name: str
+    genes: slice
+    options: tuple[str, ...] = ()  # empty for a parameter
+    low: float = 0.0
+    high: float = 1.0
+    handicap: bool = False
+
+    @property
+    def is_odds(self) -> bool:
+        return bool(self.options)
+
+
+@dataclass(frozen=True)
+class Layout:
+    groups: tuple[Group, ...]
+    registers: Array  # where each number lives in a character's memory
+    spans: tuple[Span, ...]  # and where in the file
+
+    def __len__(self) -> int:
+        return len(self.registers)
+
+    @cached_property
+    def low(self) -> Array:
+        return self.per_gene([group.low for group in self.groups])
+
+    @cached_property
+    def high(self) -> Array:
+        return self.per_gene([group.high for group in self.groups])
+
+    @cached_property
+    def is_odds(self) -> Array:
+        return self.per_gene([group.is_odds for group in self.groups]).astype(bool)
+
+    def per_gene(self, per_group: npt.ArrayLike) -> Array:
+        sizes = np.array([len(group.options) or 1 for group in self.groups], dtype=np.int64)
+        return np.repeat(per_group, sizes, axis=-1)
+
+    def normalised(self, vectors: npt.ArrayLike) -> Array:
+        """One vector or rows of them, with each group of odds scaled to sum to 1."""
+        result = np.array(vectors, dtype=np.float64)
+        if result.shape[-1:] != (len(self),):
+            raise InputError(f"this brain's vector has {len(self)} numbers, not {result.shape}")
+        if not np.all(np.isfinite(result)) or np.any(result[..., self.is_odds] < 0):
+            raise InputError("a vector must be finite, and its odds must not be negative")
+        if not self.groups:
+            return result
+        starts = [group.genes.start for group in self.groups]
+        totals = self.per_gene(np.add.reduceat(result, starts, axis=-1))
+        if np.any(totals[..., self.is_odds] == 0):
+            raise InputError("in each group of odds at least one must be above 0")
+        np.divide(result, totals, out=result, where=self.is_odds)
+        return np.clip(result, self.low, self.high)
+
+    def written(self, vector: Array) -> list[str]:
+        """Each number to a thousandth of its range, which is as much as a reader wants."""
+        texts = []
+        for value, low, high in zip(vector.tolist(), self.low, self.high, strict=True):
+            decimals = max(0, 3 - math.floor(math.log10(high - low)))
+            rounded = min(max(round(value, decimals), low), high)
+            texts.append(np.format_float_positional(rounded + 0.0, trim="-"))
+        return texts

@@ -1,0 +1,86 @@
+"""The keys that brain files of every kind share."""
+
+from typing import Annotated, Any, Literal, Self
+
+import pydantic
+
+from npcraft.brains.vocabulary import Declared
+from npcraft.documents import AnyCase, Format, OneOrMany, Section
+from npcraft.errors import unknown
+
+_TYPE_NAMES = {
+    **dict.fromkeys(("number", "float", "int"), "number"),
+    **dict.fromkeys(("flag", "bool", "boolean"), "flag"),
+}
+
+
+def _source(written: Any) -> Any:
+    return str(written) if isinstance(written, bool) else written
+
+
+def _named(written: Any) -> Any:
+    """A list of names is a mapping with nothing said about each."""
+    if isinstance(written, str):
+        written = [written]
+    if not isinstance(written, list):
+        return written
+    named: dict[Any, Any] = {}
+    for item in written:
+        named |= item if isinstance(item, dict) else {str(item): None}
+    return named
+
+
+def _declared(written: Any) -> Declared:
+    if isinstance(written, list) and written:
+        return tuple(map(str, written))
+    name = "number" if written is None else str(written).lower()
+    if name not in _TYPE_NAMES:
+        raise ValueError(f"{unknown('type', written, ['number', 'flag'])} (or list its choices)")
+    return _TYPE_NAMES[name]
+
+
+def _plain(written: Any) -> float | bool | str:
+    if isinstance(written, bool | str):
+        return written
+    if isinstance(written, int | float) and abs(written) <= 1e300:
+        return float(written)
+    raise ValueError(f"expected a finite number, true, false or text, not {written!r:.40}")
+
+
+Source = Annotated[str, pydantic.BeforeValidator(_source)]  # an expression or an action
+Actions = Annotated[list[Source], OneOrMany]
+Plain = Annotated[float | bool | str, pydantic.PlainValidator(_plain)]
+_Named = pydantic.BeforeValidator(_named)
+
+
+class Param(Section):
+    value: Plain
+    range: tuple[float, float] | None = None
+    handicap: bool = False
+
+    @classmethod
+    def expand(cls, written: Any) -> Any:
+        return written if isinstance(written, dict) else {"value": written}
+
+    @pydantic.model_validator(mode="after")
+    def _value_is_in_range(self) -> Self:
+        if self.range is not None:
+            low, high = self.range
+            if not -1e15 <= low < high <= 1e15:
+                raise ValueError("write a range as [lowest, highest], within ±1e15")
+            if not isinstance(self.value, float) or not low <= self.value <= high:
+                raise ValueError(f"the value {self.value!r} is not in its range [{low:g}, {high:g}]")
+        return self
+
+
+class BrainFile(Section):
+    format: Format = 1
+    name: str | None = None
+    kind: Annotated[str, AnyCase] = "machine"
+    game: Annotated[str, AnyCase] | None = None
+    odds: Annotated[Literal["written", "random"], AnyCase] = "written"
+    facts: Annotated[dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], _Named] = {}
+    behaviours: Annotated[list[str], OneOrMany] = []
+    params: dict[str, Param] = {}
+    variables: dict[str, Plain] = {}
+    events: Annotated[dict[str, Source | None], _Named] = {}

@@ -1,0 +1,64 @@
+"""Reading within a limit, and writing all or nothing."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from npcraft.errors import InputError
+
+PathLike = str | os.PathLike[str]
+MEGABYTE = 1 << 20
+
+
+def read_text(path: PathLike, *, limit: int) -> str:
+    """Read a UTF-8 file of at most `limit` characters."""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it as UTF-8", file=path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", file=path) from None
+    if len(text) > limit:
+        raise InputError(f"is larger than the limit of {limit // MEGABYTE} MB", file=path)
+    return text
+
+
+def refuse_existing(path: PathLike, *, overwrite: bool) -> None:
+    """Call this before long work, so that the work is not thrown away at the end."""
+    if Path(path).is_dir():
+        raise InputError("is a folder; give the name of a file", file=path)
+    if not overwrite and os.path.lexists(path):
+        raise InputError(
+            "already exists; choose another name, or replace it with --force (overwrite=True)",
+            file=path,
+        )
+
+
+@contextmanager
+def drafting(path: PathLike, *, overwrite: bool = False) -> Iterator[Path]:
+    """Yield a path to write to. It takes the place of `path` only once the block has succeeded."""
+    refuse_existing(path, overwrite=overwrite)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            refuse_existing(path, overwrite=overwrite)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", file=path) from None
+
+
+def write_text(path: PathLike, text: str, *, overwrite: bool = False) -> Path:
+    """Write UTF-8 text atomically."""
+    with drafting(path, overwrite=overwrite) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+    return Path(path)

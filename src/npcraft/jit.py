@@ -1,0 +1,133 @@
+"""How kernels are compiled, cached and handed their data.
+
+Kernels run without Numba's reference counting, whose atomic updates would cost more than a
+decision and make threads fight over shared arrays. So a kernel never allocates: Python gives it
+every array, and keeps those alive.
+"""
+
+import functools
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy.typing as npt
+import platformdirs
+from numba.core import cgutils, event, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
+
+Array: TypeAlias = npt.NDArray[Any]
+Record: TypeAlias = Any  # one row of a record array, whose fields a kernel reads as attributes
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Bundle = TypeVar("_Bundle")
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that only other kernels call."""
+    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def inlined(function: _Function) -> _Function:
+    """A `kernel` whose call would cost about as much as its work."""
+    compiled = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    return cast(_Function, compiled)
+
+
+def entry(function: _Function) -> _Function:
+    """Compile a function that Python calls. It is cached on disk, and lets other threads run."""
+    # Numba reads the folder when it decorates; the user's own functions keep their setting.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """A folder keyed on every kernel's source, since Numba does not look at what a kernel calls."""
+    package = Path(__file__).parent
+    sources = {Path(__file__)}
+    for path in package.rglob("*.py"):
+        text = path.read_text(encoding="utf-8")
+        if re.search(r"^@(kernel|inlined|entry)$", text, re.MULTILINE):
+            imported = re.findall(r"^from npcraft\.([\w.]+) import", text, re.MULTILINE)
+            sources |= {path, *(package / f"{name.replace('.', '/')}.py" for name in imported)}
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for path in sorted(sources):
+        digest.update(path.read_bytes())
+    root = numba.config.CACHE_DIR or platformdirs.user_cache_dir("npcraft")
+    return Path(root) / digest.hexdigest()[:16]
+
+
+@contextmanager
+def on_compile(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once if anything in the block has to be compiled."""
+    once = functools.cache(announce)
+    methods = {"on_start": lambda *_: once(), "on_end": lambda *_: None}
+    with event.install_listener("numba:compile", type("Listener", (event.Listener,), methods)()):
+        yield
+
+
+def switch(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
+    """Make the kernel `call(index, a, b)`, which runs `functions[index](a, b)` by a jump table."""
+    names: dict[str, Any] = {f"case{index}": case for index, case in enumerate(functions)}
+    lines = [f"    if index == {i}: return case{i}(a, b)" for i in range(1, len(functions))]
+    exec("\n".join(["def call(index, a, b):", *lines, "    return case0(a, b)"]), names)
+    return inlined(cast(Callable[..., Any], names["call"]))
+
+
+class _Reference(types.Type):  # type: ignore[misc]
+    """The address of a named tuple, with the tuple's attributes."""
+
+    def __init__(self, bundle: Any) -> None:
+        self.bundle = bundle
+        super().__init__(f"ref_{bundle.instance_class.__name__}")
+
+    @property
+    def key(self) -> Any:
+        return self.bundle
+
+    def field(self, name: str) -> Any:
+        field = self.bundle[self.bundle.fields.index(name)]
+        return _Reference(field) if isinstance(field, types.BaseNamedTuple) else field
+
+
+register_model(_Reference)(models.OpaqueModel)
+
+
+@infer_getattr
+class _ReferenceFields(AttributeTemplate):  # type: ignore[misc]
+    key = _Reference
+
+    def generic_resolve(self, reference: _Reference, name: str) -> Any:
+        return reference.field(name) if name in reference.bundle.fields else None
+
+
+def _read_field(context: Any, builder: Any, reference: _Reference, address: Any, name: str) -> Any:
+    bundle = builder.bitcast(address, context.get_value_type(reference.bundle).as_pointer())
+    field = cgutils.gep_inbounds(builder, bundle, 0, reference.bundle.fields.index(name))
+    if isinstance(reference.field(name), _Reference):
+        return builder.bitcast(field, cgutils.voidptr_t)
+    return builder.load(field)
+
+
+lower_getattr_generic(_Reference)(_read_field)
+
+
+def _address_of(_: Any, bundle: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), cgutils.voidptr_t)
+
+    return _Reference(bundle)(bundle), generate
+
+
+# Numba passes a named tuple of arrays as seven words an array, on every call. An `entry` wraps
+# its tuple in this, and the kernels below it pass one word.
+by_reference: Callable[[_Bundle], _Bundle] = intrinsic(_address_of)
