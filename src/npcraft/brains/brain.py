@@ -64,13 +64,14 @@ class Brain:
         """The registers that are drawn afresh for each battle."""
         return np.array(self.layout.registers[self.layout.is_odds & self.random_odds])
 
-    def with_vector(self, vector: npt.ArrayLike) -> "Brain":
-        """This brain's file with other numbers in it, rounded for reading."""
+    def with_vector(self, vector: npt.ArrayLike, *, rounded: bool = True) -> "Brain":
+        """This brain's file with other numbers in it, by default rounded for reading."""
         layout = self.layout
         wanted = layout.normalised(vector)
         if wanted.ndim != 1:
             raise InputError(f"expected one vector, not an array of shape {wanted.shape}")
-        texts, unchanged = layout.written(wanted), np.isclose(wanted, self.vector, 1e-12, 0)
+        texts = layout.written(wanted) if rounded else list(map(repr, wanted.tolist()))
+        unchanged = np.isclose(wanted, self.vector, rtol=1e-12, atol=0)
         changes = [
             change
             for group in layout.groups

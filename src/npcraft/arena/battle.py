@@ -1,0 +1,236 @@
+"""One battle, step by step, on the kernel that training uses."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from npcraft.arena import engine
+from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
+from npcraft.arena.facts import FACTS
+from npcraft.arena.library import BrainLike, ScenarioLike, load_brain, load_scenario
+from npcraft.arena.linking import EVENTS, link
+from npcraft.arena.orders import Do, Move
+from npcraft.arena.replay import Recorder, Replay
+from npcraft.arena.world import NO_MIND, NOBODY, Attack
+from npcraft.brains import Brain
+from npcraft.brains.instructions import STARTED, STATE
+from npcraft.chance import SEEDS
+from npcraft.errors import InputError, whole_number
+from npcraft.seeds import run_seed
+
+Order: TypeAlias = str | Do | Move
+Controller: TypeAlias = Brain | Order | Callable[["Fighter"], Order]
+
+_BEHAVIOUR_NAMES = list(BEHAVIOURS)
+_ATTACKS = {None: Attack.NONE, "melee": Attack.MELEE, "ranged": Attack.RANGED}
+
+
+def line_up(brains: tuple[BrainLike, ...], teams: int) -> list[Brain]:
+    """One brain for each team. With two given, the second leads every team after the first."""
+    loaded = [load_brain(brain) for brain in brains]
+    if len(loaded) not in (2, teams):
+        raise InputError(f"give two brains, or one for each of the {teams} teams, not {len(loaded)}")
+    return loaded + loaded[-1:] * (teams - len(loaded))
+
+
+class Battle:
+    """With the same scenario, brains and seed, this is the battle that a batch plays."""
+
+    def __init__(
+        self,
+        scenario: ScenarioLike,
+        *brains: BrainLike,
+        seed: int | None = None,
+        record: bool = False,
+    ) -> None:
+        self.scenario = load_scenario(scenario)
+        self.seed = run_seed(seed)
+        self.brains = line_up(brains, len(self.scenario.teams))
+        self._linked = list(dict.fromkeys(self.brains))
+        self._world = self.scenario.new_world(link(self._linked))
+        self._status = self._world.status[0]
+        self._callbacks: dict[Fighter, Callable[[Fighter], Order]] = {}
+        engine.begin_battle(self._world, self.scenario.roster, self.seed % SEEDS)
+        self.characters = tuple(Fighter(self, index) for index in range(len(self._world.fighters)))
+        for character in self.characters:
+            character.controller = self.brains[character.team]
+        self._recorder = Recorder(self.scenario, self.brains, self.seed) if record else None
+        self._record()
+
+    @property
+    def time(self) -> float:
+        return float(self._status["now"])
+
+    @property
+    def over(self) -> bool:
+        status = self._status
+        return bool(status["teams_alive"] < 2 or status["step"] >= status["step_limit"])
+
+    @property
+    def winner(self) -> int | None:
+        """The number of the team that stands alone; None until then, and in a draw."""
+        standing = np.flatnonzero(self._world.teams["alive"])
+        return int(standing[0]) if len(standing) == 1 else None
+
+    def team(self, number: int) -> tuple["Fighter", ...]:
+        team = self._world.teams[whole_number("team", number, 0, len(self.brains) - 1)]
+        return self.characters[team["first"] : team["end"]]
+
+    def score(self, team: int = 0) -> float:
+        """A team's health, less that of all its enemies."""
+        own = sum(character.health for character in self.team(team))
+        return 2 * own - float(self._world.fighters["health"].sum())
+
+    def step(self) -> None:
+        """Advance by one time step. A battle that is over stays as it is."""
+        if self.over:
+            return
+        # Everyone chooses from the same situation before any order is given.
+        orders = [(who, ask(who)) for who, ask in list(self._callbacks.items()) if who.alive]
+        for character, order in orders:
+            character._obey(order, restart=False)
+        engine.take_step(self._world)
+        self._record()
+
+    def run(self) -> int | None:
+        """Play to the end, and return the winner."""
+        while not self.over:
+            self.step()
+        return self.winner
+
+    def replay(self) -> Replay:
+        """The battle so far."""
+        if self._recorder is None:
+            raise InputError("this battle was not recorded; start it with record=True")
+        return self._recorder.replay(self.winner)
+
+    def _record(self) -> None:
+        if self._recorder is not None:
+            states = [character.state or "" for character in self.characters]
+            self._recorder.add(self._world.fighters, states)
+
+    def _wake(self, index: int, brain: Brain) -> None:
+        if brain not in self._linked:
+            # Brains that nobody uses any more are let go, so editing for hours costs no memory.
+            users = {c: c.controller for c in self.characters if isinstance(c.controller, Brain)}
+            linked = list(dict.fromkeys([brain, *users.values()]))
+            minds, old = link(linked), self._world.memories
+            memories = np.zeros((len(old), minds.templates.shape[1]))
+            width = min(memories.shape[1], old.shape[1])
+            memories[:, :width] = old[:, :width]
+            for user, its_brain in users.items():
+                user._record["mind"] = linked.index(its_brain)
+            self._linked = linked
+            self._world = self._world._replace(minds=minds, memories=memories)
+        engine.wake_fighter(self._world, index, self._linked.index(brain), self.seed % SEEDS)
+
+
+class Fighter:
+    """One character of a `Battle`, as it is now."""
+
+    def __init__(self, battle: Battle, index: int) -> None:
+        self.index = index
+        self._battle = battle
+        self._record: Any = battle._world.fighters[index]
+        self._controller: Controller = Move()
+        self.team = int(self._record["team"])
+
+    def __repr__(self) -> str:
+        return f"<Fighter {self.index} of team {self.team}: {self.health:g} health, {self.state}>"
+
+    @property
+    def position(self) -> tuple[float, float]:
+        return float(self._record["x"]), float(self._record["y"])
+
+    @property
+    def radius(self) -> float:
+        return float(self._record["radius"])
+
+    @property
+    def health(self) -> float:
+        return float(self._record["health"])
+
+    @property
+    def alive(self) -> bool:
+        return self.health > 0
+
+    @property
+    def enemy(self) -> "Fighter":
+        """The one that the `enemy_` facts are about."""
+        return self._battle.characters[self._record["enemy"]]
+
+    @property
+    def behaviour(self) -> str | None:
+        """None under a raw `Move`, and before a brain's first decision."""
+        number = self._record["behaviour"]
+        return None if number == NO_BEHAVIOUR else _BEHAVIOUR_NAMES[number]
+
+    @property
+    def state(self) -> str | None:
+        """The state of its brain or, without a brain, its behaviour."""
+        if not isinstance(self._controller, Brain):
+            return self.behaviour
+        state = int(self._battle._world.memories[self.index, STATE])
+        return self._controller.program.states[state] or None
+
+    @property
+    def started(self) -> bool:
+        """Whether its brain began a behaviour anew in the last step."""
+        started = self._battle._world.memories[self.index, STARTED]
+        return isinstance(self._controller, Brain) and bool(started)
+
+    @property
+    def facts(self) -> dict[str, float | bool]:
+        """All that a brain could read in the next step."""
+        values = np.empty(len(FACTS))
+        engine.read_facts(self._battle._world, self.index, values)
+        return {
+            name: value != 0 if fact.type == "flag" else value
+            for (name, fact), value in zip(FACTS.items(), values.tolist(), strict=True)
+        }
+
+    @property
+    def events(self) -> list[str]:
+        """What happened to it in the last step."""
+        return [name for bit, name in enumerate(EVENTS) if self._record["events"] >> bit & 1]
+
+    @property
+    def controller(self) -> Controller:
+        """A brain, which starts afresh; a standing order; or a function that gives one each step."""
+        return self._controller
+
+    @controller.setter
+    def controller(self, controller: Controller) -> None:
+        if isinstance(controller, Brain):
+            self._battle._wake(self.index, controller)
+        else:
+            self._obey(Move() if callable(controller) else controller, restart=True)
+        self._battle._callbacks.pop(self, None)
+        if callable(controller):
+            self._battle._callbacks[self] = controller
+        self._controller = controller
+
+    def _obey(self, order: Order, *, restart: bool) -> None:
+        record = self._record
+        order = Do(order) if isinstance(order, str) else order
+        if isinstance(order, Do):
+            number = _BEHAVIOUR_NAMES.index(order.behaviour)
+            record["restarted"] = restart or number != record["behaviour"]
+            record["mind"], record["behaviour"] = NO_MIND, number
+            record["first_argument"], record["second_argument"] = order.slots
+        elif isinstance(order, Move):
+            record["order_target"] = NOBODY if order.target is None else self._enemy(order.target)
+            length = max(math.hypot(order.x, order.y), 1.0)
+            record["order_x"], record["order_y"] = order.x / length, order.y / length
+            record["order_attack"] = _ATTACKS[order.attack]
+            record["mind"], record["behaviour"] = NO_MIND, NO_BEHAVIOUR
+        else:
+            raise InputError(f"an order is a behaviour's name, a Do or a Move, not {order!r:.60}")
+
+    def _enemy(self, target: int) -> int:
+        characters = self._battle.characters
+        if characters[whole_number("target", target, 0, len(characters) - 1)].team == self.team:
+            raise InputError(f"character {target} is on the attacker's own team")
+        return target

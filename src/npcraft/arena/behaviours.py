@@ -1,0 +1,140 @@
+"""What a fighter can do. A behaviour only states wishes; the rules settle them all at once."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from npcraft.arena.actions import (
+    INSTANT,
+    adopt_route,
+    approach,
+    attack,
+    finish,
+    head_for,
+    walk_to,
+)
+from npcraft.arena.senses import gap_squared, in_view, list_threats, weakest_in_view
+from npcraft.arena.world import NOBODY, Attack, Event, World
+from npcraft.brains.vocabulary import Declared
+from npcraft.jit import inlined, kernel, switch
+from npcraft.nav.cover import find_cover, is_hidden
+from npcraft.nav.frontier import NO_CELL
+from npcraft.nav.terrain import cell_at
+
+_Act = Callable[[World, int], None]
+_TARGETS = ("nearest", "weakest")
+_KITING_SLACK = 1.0  # cells beyond its distance within which a kiter stands still
+
+
+class Behaviour(NamedTuple):
+    arguments: dict[str, Declared]  # arrive as `first_argument` and `second_argument`; NaN if left out
+    act: _Act
+
+
+BEHAVIOURS: dict[str, Behaviour] = {}
+
+
+def behaviour(**arguments: Declared) -> Callable[[_Act], None]:
+    def register(act: _Act) -> None:
+        BEHAVIOURS[act.__name__] = Behaviour(arguments, kernel(act))
+
+    return register
+
+
+@inlined
+def _target(world: World, index: int) -> tuple[int, float]:
+    """Whom to fight, and how far away that is."""
+    me = world.fighters[index]
+    if me.first_argument == 1.0:
+        weakest = weakest_in_view(world, me)
+        return weakest, math.sqrt(gap_squared(me, world.fighters[weakest]))
+    return int(me.enemy), me.enemy_distance
+
+
+@behaviour()
+def idle(world: World, index: int) -> None:
+    """Walk towards the nearest enemy until one is in view, then stand."""
+    me = world.fighters[index]
+    if not me.sees_enemy:
+        approach(world, index, world.fighters[me.enemy], False)
+
+
+@behaviour(target=_TARGETS)
+def berserk(world: World, index: int) -> None:
+    """Run in and strike."""
+    me = world.fighters[index]
+    victim, distance = _target(world, index)
+    if me.sees_enemy:
+        attack(world, index, victim, Attack.MELEE, distance)
+    if not me.sees_enemy or distance > 0.8 * me.melee_range:
+        approach(world, index, world.fighters[victim], me.sees_enemy)
+
+
+@behaviour(target=_TARGETS, distance="number")
+def kite(world: World, index: int) -> None:
+    """Hold a `distance` (by default three quarters of its range) and shoot."""
+    me = world.fighters[index]
+    victim, distance = _target(world, index)
+    wanted = 0.75 * me.ranged_range if math.isnan(me.second_argument) else me.second_argument
+    if me.sees_enemy:
+        attack(world, index, victim, Attack.RANGED, distance)
+    if not me.sees_enemy or distance > min(wanted + _KITING_SLACK, me.ranged_range):
+        approach(world, index, world.fighters[victim], me.sees_enemy)
+    elif me.enemy_distance < wanted:
+        head_for(world, me, world.fighters[me.enemy].x, world.fighters[me.enemy].y, -me.backing_pace)
+
+
+@behaviour()
+def cover(world: World, index: int) -> None:
+    """Run to the nearest spot hidden from the enemy. Ends with `in_cover` or `no_cover`."""
+    me, status = world.fighters[index], world.status[0]
+    if me.restarted and me.shown_behaviour != me.behaviour:
+        world.teams[me.team].seeking_cover += 1
+        me.seeks_cover = True
+    here = cell_at(world.terrain, me.x, me.y)
+    arrived = me.has_goal and here == cell_at(world.terrain, me.goal_x, me.goal_y)
+    if me.restarted or status.step % status.look_interval == 0 or (arrived and not me.finished):
+        threats = world.threats[: list_threats(world, me)]
+        if (arrived or not me.has_goal) and is_hidden(world.terrain, me.x, me.y, threats):
+            me.has_goal = False
+            finish(me, Event.SUCCEEDED, Event.IN_COVER)
+        elif not me.has_goal or not is_hidden(world.terrain, me.goal_x, me.goal_y, threats):
+            reach = me.cover_range * world.terrain.cheapest
+            spot = find_cover(world.terrain, world.frontier, here, threats, reach, status.salt)
+            me.has_goal = spot != NO_CELL
+            if me.has_goal:
+                adopt_route(world, index, spot)
+            else:
+                finish(me, Event.FAILED, Event.NO_COVER)
+    if me.has_goal:
+        walk_to(world, index, me.goal_x, me.goal_y)
+
+
+@behaviour()
+def heal(world: World, index: int) -> None:
+    """Stand still and, after a delay, regain health. Ends with `heal_done` or `heal_interrupted`."""
+    me, status = world.fighters[index], world.status[0]
+    if me.restarted:
+        me.heal_from = status.now + me.heal_delay - INSTANT
+    me.healing_now = True
+    if status.now >= me.heal_from:
+        me.healing = me.heal_rate * status.dt
+
+
+@kernel
+def obey(world: World, index: int) -> None:
+    """Carry out a raw move and attack."""
+    me = world.fighters[index]
+    stride = me.speed * world.status[0].dt
+    me.move_x, me.move_y = me.order_x * stride, me.order_y * stride
+    if me.order_attack != Attack.NONE.value:
+        victim = me.enemy if me.order_target == NOBODY else me.order_target
+        other = world.fighters[victim]
+        weapon = Attack.MELEE if me.order_attack == Attack.MELEE.value else Attack.RANGED
+        if other.health > 0.0 and in_view(world, me, other):
+            attack(world, index, victim, weapon, math.sqrt(gap_squared(me, other)))
+
+
+act = switch([entry.act for entry in BEHAVIOURS.values()])
+BERSERK, HEAL = (list(BEHAVIOURS).index(name) for name in ("berserk", "heal"))
+NO_BEHAVIOUR = -1

@@ -1,0 +1,188 @@
+"""A scenario: the map, the teams and their stats."""
+
+import math
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
+from npcraft.arena.schema import MOST_CHARACTERS, Members, ScenarioFile, Spawn
+from npcraft.arena.spawns import rivals_for_room, spawn_cells
+from npcraft.arena.world import (
+    FIGHTER,
+    ROUTE_POINTS,
+    STATUS,
+    TEAM,
+    THREATS,
+    ZONE,
+    Minds,
+    World,
+)
+from npcraft.documents import MOST_CHARACTERS as MOST_TEXT
+from npcraft.documents import Document, Where
+from npcraft.errors import InputError
+from npcraft.files import PathLike, read_text
+from npcraft.jit import Array
+from npcraft.motion.bodies import MOST_STRIDE, new_crowd
+from npcraft.nav import Grid, maps, parse_map
+from npcraft.nav.frontier import new_frontier
+
+_LOOK_INTERVAL = 0.3  # seconds
+_FIGHTING_TIME = 60  # seconds, on top of the walk, where no time limit is written
+
+
+class _Group(NamedTuple):
+    team: int
+    size: int
+    spawn: Spawn | None
+    stats: dict[str, float]
+    where: Where
+
+
+class Scenario:
+    """Never changes once made. `map_text` stands in for the map file that the text names."""
+
+    def __init__(self, text: str, *, file: str = "<scenario>", map_text: str | None = None) -> None:
+        self.text = text
+        self.file = file
+        self.map_text = map_text
+        self._document = Document(text, file)
+        written = self._document.read(ScenarioFile)
+        self.name = written.name or Path(file).stem
+        self.steps_per_second = written.steps_per_second
+        self.teams = tuple(team.name or f"team {n + 1}" for n, team in enumerate(written.teams))
+        self.grid = self._read_map(written.map)
+        groups = self._groups(written)
+        self._zones, zone_of = self._place(groups)
+        self.roster = _roster(groups, zone_of)
+        self.time_limit = written.time_limit or _FIGHTING_TIME + self._walking_time()
+        self.warnings = tuple(self._advice(groups))
+
+    @classmethod
+    def read(cls, path: PathLike) -> "Scenario":
+        return cls(read_text(path, limit=MOST_TEXT), file=str(path))
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}: {'v'.join(map(str, self.sizes))} on {self.grid}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.text, self.file, self.map_text)
+
+    @property
+    def sizes(self) -> list[int]:
+        return [int(size) for size in np.bincount(self.roster["team"])]
+
+    def new_world(self, minds: Minds) -> World:
+        """Room for one battle at a time, for one thread."""
+        terrain, count = self.grid.terrain, len(self.roster)
+        fighters = self.roster.copy()
+        teams, zones = np.zeros(len(self.teams), TEAM), np.zeros(len(self._zones), ZONE)
+        for runs, lengths in ((teams, self.sizes), (zones, [len(zone) for zone in self._zones])):
+            runs["end"] = np.cumsum(lengths)
+            runs["first"] = runs["end"] - lengths
+        status = np.zeros(1, STATUS)
+        status["dt"] = dt = 1 / self.steps_per_second
+        status["step_limit"] = max(1, math.ceil(self.time_limit / dt - 1e-6))
+        status["look_interval"] = max(1, round(_LOOK_INTERVAL / dt))
+        status["substeps"] = max(1, math.ceil(fighters["speed"].max() * dt / MOST_STRIDE))
+        status["widest"] = fighters["radius"].max()
+        return World(
+            terrain=terrain,
+            frontier=new_frontier(len(terrain.walls)),
+            crowd=new_crowd(fighters),
+            minds=minds,
+            status=status,
+            fighters=fighters,
+            teams=teams,
+            zones=zones,
+            zone_cells=np.concatenate(self._zones),
+            taken=np.zeros(len(terrain.walls), bool),
+            memories=np.zeros((count, minds.templates.shape[1])),
+            dice=np.zeros((count + 1, 2)),
+            routes=np.zeros((count, ROUTE_POINTS), np.int32),
+            threats=np.zeros((THREATS, 2)),
+            behaviour_steps=np.zeros((len(teams), len(BEHAVIOURS)), np.int64),
+        )
+
+    def _read_map(self, written: str) -> Grid:
+        if "\n" in written or not written.strip("#."):
+            line = self._document.line(("map",)) + 1
+            return parse_map(written, file=self.file, first_line=line)
+        path = Path(self.file).parent / written
+        if self.map_text is None:
+            if not path.is_file():
+                cause = f"there is no map file {str(path)!r:.200}; to draw one, start with 'map: |'"
+                raise self._document.error(("map",), cause)
+            self.map_text = read_text(path, limit=maps.MOST_CHARACTERS)
+        return parse_map(self.map_text, file=str(path))
+
+    def _groups(self, written: ScenarioFile) -> list[_Group]:
+        groups, common = [], written.stats.flat(written_only=False)
+        for number, team in enumerate(written.teams):
+            where: Where = ("teams", number)
+            members: list[Members] = team.members or [team]
+            for index, member in enumerate(members):
+                stats = common | team.stats.flat(written_only=True)
+                stats |= member.stats.flat(written_only=True)
+                at = (*where, "members", index) if team.members and member.spawn else where
+                spawn = member.spawn or team.spawn
+                groups.append(_Group(number, member.size, spawn, stats, (*at, "spawn")))
+        if sum(group.size for group in groups) > MOST_CHARACTERS:
+            cause = f"a battle holds at most {MOST_CHARACTERS:,} characters"
+            raise self._document.error(("teams",), cause)
+        return groups
+
+    def _place(self, groups: list[_Group]) -> tuple[list[Array], list[int]]:
+        """The cells of each distinct spawn, and which of them each group uses."""
+        error, terrain = self._document.error, self.grid.terrain
+        numbers: dict[str, int] = {}
+        zone_of = [numbers.setdefault(repr(group.spawn), len(numbers)) for group in groups]
+        sizes = Counter(np.repeat(zone_of, [group.size for group in groups]).tolist())
+        owners = {zone: group for zone, group in reversed(list(zip(zone_of, groups, strict=True)))}
+        zones = []
+        for zone, group in sorted(owners.items()):
+            try:
+                cells = spawn_cells(self.grid, group.spawn, sizes[zone])
+            except InputError as fault:
+                raise error(group.where, fault.cause) from None
+            if not len(cells):
+                raise error(group.where, "this spawn holds no floor")
+            zones.append(((cells[:, 1] + 1) * terrain.stride + cells[:, 0] + 1).astype(np.int64))
+        for zone, rivals in enumerate(rivals_for_room(zones, sizes, len(terrain.walls))):
+            if rivals > len(zones[zone]):
+                cause = f"{rivals} characters may start in this spawn's {len(zones[zone])} cell(s)"
+                raise error(owners[zone].where, f"{cause}; each needs its own, or use 'near'")
+        return zones, zone_of
+
+    def _walking_time(self) -> float:
+        """Time for the slowest character that moves to cross the map twice."""
+        speeds = self.roster["speed"][self.roster["speed"] > 0]
+        slowest = max(float(speeds.min()), 0.1) if len(speeds) else math.inf
+        return math.ceil(2 * max(self.grid.width, self.grid.height) / slowest)
+
+    def _advice(self, groups: list[_Group]) -> list[str]:
+        error, warnings = self._document.error, []
+        regions = self.grid.terrain.regions[np.concatenate(self._zones)]
+        if regions.min() != regions.max():
+            warnings.append(error(("teams",), "walls cut some spawn cells off from the others"))
+        for mark in sorted(self.grid.marks.keys() - {g.spawn.mark for g in groups if g.spawn}):
+            warnings.append(error(("map",), f"nobody spawns at {mark!r}, so it is plain floor"))
+        return list(map(str, warnings))
+
+
+def _roster(groups: list[_Group], zone_of: list[int]) -> Array:
+    """Every fighter as it enters a battle."""
+    kinds = np.zeros(len(groups), FIGHTER)
+    for kind, group, zone in zip(kinds, groups, zone_of, strict=True):
+        for name, value in {**group.stats, "team": group.team, "zone": zone}.items():
+            kind[name] = value
+    kinds["max_health"] = kinds["health"]
+    kinds["hit_at"] = -1e6
+    kinds["behaviour"] = kinds["shown_behaviour"] = NO_BEHAVIOUR
+    return np.repeat(kinds, [group.size for group in groups])
+
+
+def _restore(text: str, file: str, map_text: str | None) -> Scenario:
+    return Scenario(text, file=file, map_text=map_text)

@@ -1,0 +1,112 @@
+"""The keys of a scenario file."""
+
+from typing import Annotated, Any, Self
+
+import pydantic
+from pydantic import Field
+
+from npcraft.documents import Format, Section
+from npcraft.motion.bodies import MOST_RADIUS
+
+MOST_CHARACTERS = 10_000
+
+_Amount = Annotated[float, Field(ge=0, le=1e6)]
+_Positive = Annotated[float, Field(gt=0, le=1e6)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Coordinate = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class Melee(Section):
+    damage: _Amount = 14
+    range: _Amount = 1.6
+    cooldown: _Amount = 0.6
+    accuracy: _Share = 0.9
+
+
+class Ranged(Section):
+    damage: _Amount = 5
+    range: _Amount = 9
+    cooldown: _Amount = 0.5
+    accuracy: _Share = 0.85
+
+
+class Heal(Section):
+    rate: _Positive = 25
+    delay: _Amount = 2
+    stun: _Amount = 2
+
+
+class Stats(Section):
+    health: _Positive = 100
+    speed: Annotated[float, Field(ge=0, le=1_000)] = 3.5
+    radius: Annotated[float, Field(ge=0.05, le=MOST_RADIUS)] = 0.4
+    sight: _Positive = 12
+    backing_pace: _Share = 0.5
+    cover_range: Annotated[float, Field(ge=0, le=100)] = 6
+    melee: Melee = Melee()
+    ranged: Ranged = Ranged()
+    heal: Heal = Heal()
+
+    def flat(self, *, written_only: bool) -> dict[str, float]:
+        """By the names of a fighter's fields."""
+        flat = {}
+        for name, value in self.model_dump(exclude_unset=written_only).items():
+            inner = value if isinstance(value, dict) else {"": value}
+            flat |= {f"{name}_{key}".rstrip("_"): number for key, number in inner.items()}
+        return flat
+
+
+class Spawn(Section):
+    mark: str | None = None
+    cells: list[tuple[_Coordinate, _Coordinate]] | None = None
+    area: tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate] | None = None
+    near: tuple[_Coordinate, _Coordinate] | None = None
+
+    @classmethod
+    def expand(cls, written: Any) -> Any:
+        if isinstance(written, list):
+            return {"cells": written if written and isinstance(written[0], list) else [written]}
+        return written if isinstance(written, dict) else {"mark": written}
+
+    @pydantic.model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if len(self.model_fields_set) != 1:
+            raise ValueError("a spawn is a letter, a list of [x, y], or one of 'area' and 'near'")
+        return self
+
+
+class Members(Section):
+    size: Annotated[int, Field(ge=1, le=MOST_CHARACTERS)] = 1
+    spawn: Spawn | None = None
+    stats: Stats = Stats()
+
+
+class Team(Members):
+    name: str | None = None
+    members: list[Members] = []
+
+    @pydantic.model_validator(mode="after")
+    def _has_one_size(self) -> Self:
+        if self.members and "size" in self.model_fields_set:
+            raise ValueError("a team has either 'size' or 'members'; each member may have a size")
+        return self
+
+
+def _listed_teams(written: Any) -> Any:
+    if isinstance(written, dict):
+        raise ValueError("'teams' is a list; start each with '- name: ...'")
+    return written
+
+
+def _drawn(written: Any) -> Any:
+    return "\n".join(map(str, written)) if isinstance(written, list) else written
+
+
+class ScenarioFile(Section):
+    format: Format = 1
+    name: str | None = None
+    map: Annotated[str, pydantic.BeforeValidator(_drawn)]
+    steps_per_second: Annotated[float, Field(ge=1, le=1_000)] = 10
+    time_limit: Annotated[float, Field(gt=0, le=36_000)] | None = None
+    stats: Stats = Stats()
+    teams: Annotated[list[Team], Field(min_length=2), pydantic.BeforeValidator(_listed_teams)]

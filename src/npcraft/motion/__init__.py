@@ -1,0 +1,1 @@
+"""How bodies move among walls and one another."""
