@@ -1,0 +1,59 @@
+"""Readable game AI, tuned by simulation."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+# Loaded on first use, so that `npcraft --help` and `npcraft.nav` pay only for what they need.
+_HOMES = {
+    "npcraft.api.authoring": ("check", "new_brain", "show"),
+    "npcraft.api.battling": ("Match", "battle", "save_replay"),
+    "npcraft.api.evolving": ("evolve", "open_run"),
+    # Brain comes by way of the arena, so that `game: arena` is known wherever it is used.
+    "npcraft.arena.library": ("Brain",),
+    "npcraft.arena": ("Battle", "Scenario", "load_brain", "load_replay", "load_scenario"),
+    "npcraft.brains": ("Character", "Effect"),
+    "npcraft.errors": ("InputError",),
+    "npcraft.training": ("Evolution",),
+}
+
+__all__ = [
+    "Battle",
+    "Brain",
+    "Character",
+    "Effect",
+    "Evolution",
+    "InputError",
+    "Match",
+    "Scenario",
+    "battle",
+    "check",
+    "evolve",
+    "load_brain",
+    "load_replay",
+    "load_scenario",
+    "new_brain",
+    "open_run",
+    "save_replay",
+    "show",
+]
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from npcraft.api.authoring import check, new_brain, show
+    from npcraft.api.battling import Match, battle, save_replay
+    from npcraft.api.evolving import evolve
+    from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
+    from npcraft.brains import Brain, Character, Effect
+    from npcraft.errors import InputError
+    from npcraft.training import Evolution, open_run
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(home), name)
+    raise AttributeError(f"module 'npcraft' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -55,7 +55,9 @@ class Section(pydantic.BaseModel):
         for key, value in written.items():
             if key.lower() not in known or key.lower() in matched:
                 cause = (
-                    f"{key!r} is given twice" if key.lower() in known else unknown("key", key, known)
+                    f"{key!r} is given twice"
+                    if key.lower() in known
+                    else unknown("key", key, known)
                 )
                 raise PydanticCustomError("key", "{cause}", {"key": key, "cause": cause})
             matched[key.lower()] = value

@@ -17,6 +17,7 @@ import numba
 import numpy.typing as npt
 import platformdirs
 from numba.core import cgutils, event, types
+from numba.core.types.containers import BaseNamedTuple
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
 
@@ -83,7 +84,7 @@ def switch(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
     return inlined(cast(Callable[..., Any], names["call"]))
 
 
-class _Reference(types.Type):  # type: ignore[misc]
+class _Reference(types.Type):
     """The address of a named tuple, with the tuple's attributes."""
 
     def __init__(self, bundle: Any) -> None:
@@ -96,7 +97,7 @@ class _Reference(types.Type):  # type: ignore[misc]
 
     def field(self, name: str) -> Any:
         field = self.bundle[self.bundle.fields.index(name)]
-        return _Reference(field) if isinstance(field, types.BaseNamedTuple) else field
+        return _Reference(field) if isinstance(field, BaseNamedTuple) else field
 
 
 register_model(_Reference)(models.OpaqueModel)

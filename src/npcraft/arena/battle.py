@@ -31,7 +31,9 @@ def line_up(brains: tuple[BrainLike, ...], teams: int) -> list[Brain]:
     """One brain for each team. With two given, the second leads every team after the first."""
     loaded = [load_brain(brain) for brain in brains]
     if len(loaded) not in (2, teams):
-        raise InputError(f"give two brains, or one for each of the {teams} teams, not {len(loaded)}")
+        raise InputError(
+            f"give two brains, or one for each of the {teams} teams, not {len(loaded)}"
+        )
     return loaded + loaded[-1:] * (teams - len(loaded))
 
 
@@ -159,7 +161,7 @@ class Fighter:
     @property
     def enemy(self) -> "Fighter":
         """The one that the `enemy_` facts are about."""
-        return self._battle.characters[self._record["enemy"]]
+        return self._battle.characters[int(self._record["enemy"])]
 
     @property
     def behaviour(self) -> str | None:

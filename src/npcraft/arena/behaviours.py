@@ -27,7 +27,9 @@ _KITING_SLACK = 1.0  # cells beyond its distance within which a kiter stands sti
 
 
 class Behaviour(NamedTuple):
-    arguments: dict[str, Declared]  # arrive as `first_argument` and `second_argument`; NaN if left out
+    arguments: dict[
+        str, Declared
+    ]  # arrive as `first_argument` and `second_argument`; NaN if left out
     act: _Act
 
 
@@ -81,7 +83,9 @@ def kite(world: World, index: int) -> None:
     if not me.sees_enemy or distance > min(wanted + _KITING_SLACK, me.ranged_range):
         approach(world, index, world.fighters[victim], me.sees_enemy)
     elif me.enemy_distance < wanted:
-        head_for(world, me, world.fighters[me.enemy].x, world.fighters[me.enemy].y, -me.backing_pace)
+        head_for(
+            world, me, world.fighters[me.enemy].x, world.fighters[me.enemy].y, -me.backing_pace
+        )
 
 
 @behaviour()

@@ -32,7 +32,9 @@ class Arena:
 
     def __init__(self, scenario: Scenario, *, workers: int | None = None) -> None:
         self.scenario = scenario
-        self.workers = whole_number("workers", available_cores() if workers is None else workers, 1, 1024)
+        self.workers = whole_number(
+            "workers", available_cores() if workers is None else workers, 1, 1024
+        )
         self._pool = ThreadPoolExecutor(self.workers, "npcraft-arena")
         self._linked: tuple[Brain, ...] = ()
         self._worlds: list[World] = []

@@ -19,7 +19,6 @@ from npcraft.motion.bodies import MOST_RADIUS, move_bodies
 from npcraft.nav.terrain import cell_at
 
 
-
 @kernel
 def set_up(world: World, roster: Array, seed: int) -> None:
     """Start a battle from the fighters in `roster`, whose brains are yet to be woken."""

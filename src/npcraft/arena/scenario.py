@@ -160,7 +160,7 @@ class Scenario:
         """Time for the slowest character that moves to cross the map twice."""
         speeds = self.roster["speed"][self.roster["speed"] > 0]
         slowest = max(float(speeds.min()), 0.1) if len(speeds) else math.inf
-        return math.ceil(2 * max(self.grid.width, self.grid.height) / slowest)
+        return math.ceil(2 * int(max(self.grid.width, self.grid.height)) / slowest)
 
     def _advice(self, groups: list[_Group]) -> list[str]:
         error, warnings = self._document.error, []

@@ -49,7 +49,7 @@ class Stats(Section):
 
     def flat(self, *, written_only: bool) -> dict[str, float]:
         """By the names of a fighter's fields."""
-        flat = {}
+        flat: dict[str, float] = {}
         for name, value in self.model_dump(exclude_unset=written_only).items():
             inner = value if isinstance(value, dict) else {"": value}
             flat |= {f"{name}_{key}".rstrip("_"): number for key, number in inner.items()}

@@ -85,7 +85,9 @@ class Compiler:
             named = self.behaviours[number].named
             for argument, node in _named_arguments(keywords).items():
                 value = self._argument(name, argument, node, declared, self._expressions(since))
-                named[argument] = self._kept(value) if self.asm.is_scratch(value.register) else value
+                named[argument] = (
+                    self._kept(value) if self.asm.is_scratch(value.register) else value
+                )
         return number
 
     def event(self, name: str, where: Where) -> tuple[int, int]:
@@ -174,7 +176,9 @@ class Compiler:
         built_in = [*COMPLETIONS, *(self._game.events if self._game else ())]
         for name, source in self.file.events.items():
             if name in built_in and source is not None:
-                raise self.document.error(("events", name), f"the game sends {name!r}; rename yours")
+                raise self.document.error(
+                    ("events", name), f"the game sends {name!r}; rename yours"
+                )
         names = dict.fromkeys([*built_in, *self.file.events])
         self._events = {name: index for index, name in enumerate(names)}
         self._pending = self.asm.registers([0.0] * len(names))
@@ -242,7 +246,9 @@ class Compiler:
             raise InputError(unknown("variable", name, self.file.variables))
         variable, value = self._names[name], expressions.value(node)
         if (variable.type == "text") != (value.type == "text"):
-            raise InputError(f"{name!r} starts as a {variable.type}, and cannot hold a {value.type}")
+            raise InputError(
+                f"{name!r} starts as a {variable.type}, and cannot hold a {value.type}"
+            )
         self.asm.emit(Op.COPY, variable.register, value.register)
 
     def _send(self, arguments: list[ast.expr]) -> None:

@@ -181,7 +181,9 @@ class Expressions:
             case ast.NotEq(), _:
                 return self._equality(Op.NOT_EQUAL, left, right)
             case ast.In() | ast.NotIn(), ast.List(elts=items) | ast.Tuple(elts=items) if items:
-                each, join = (Op.EQUAL, Op.OR) if isinstance(test, ast.In) else (Op.NOT_EQUAL, Op.AND)
+                each, join = (
+                    (Op.EQUAL, Op.OR) if isinstance(test, ast.In) else (Op.NOT_EQUAL, Op.AND)
+                )
                 return self._fold(join, [self._equality(each, left, item) for item in items])
         raise InputError("compare with < <= > >= == != or with 'in [a, b]'")
 

@@ -1,7 +1,7 @@
 """The tunable vector: what each of its numbers means, and how it is written back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,9 +49,30 @@ class Layout:
     def is_odds(self) -> Array:
         return self.per_gene([group.is_odds for group in self.groups]).astype(bool)
 
+    @cached_property
+    def starts(self) -> Array:
+        """The first gene of each group."""
+        return np.array([group.genes.start for group in self.groups], dtype=np.int64)
+
+    @cached_property
+    def _group_of_gene(self) -> Array:
+        return np.repeat(np.arange(len(self.groups)), np.diff([*self.starts, len(self)]))
+
+    def without_handicaps(self) -> tuple["Layout", Array]:
+        """The layout of what evolution may move, and where its numbers are in the whole vector."""
+        groups, genes = [], list[int]()
+        for group in self.groups:
+            if not group.handicap:
+                first = len(genes)
+                genes += range(group.genes.start, group.genes.stop)
+                groups.append(replace(group, genes=slice(first, len(genes))))
+        kept = np.array(genes, dtype=np.int64)
+        return Layout(
+            tuple(groups), self.registers[kept], tuple(self.spans[g] for g in genes)
+        ), kept
+
     def per_gene(self, per_group: npt.ArrayLike) -> Array:
-        sizes = np.array([len(group.options) or 1 for group in self.groups], dtype=np.int64)
-        return np.repeat(per_group, sizes, axis=-1)
+        return np.take(per_group, self._group_of_gene, axis=-1)
 
     def normalised(self, vectors: npt.ArrayLike) -> Array:
         """One vector or rows of them, with each group of odds scaled to sum to 1."""
@@ -62,8 +83,7 @@ class Layout:
             raise InputError("a vector must be finite, and its odds must not be negative")
         if not self.groups:
             return result
-        starts = [group.genes.start for group in self.groups]
-        totals = self.per_gene(np.add.reduceat(result, starts, axis=-1))
+        totals = self.per_gene(np.add.reduceat(result, self.starts, axis=-1))
         if np.any(totals[..., self.is_odds] == 0):
             raise InputError("in each group of odds at least one must be above 0")
         np.divide(result, totals, out=result, where=self.is_odds)

@@ -69,7 +69,9 @@ class Param(Section):
             if not -1e15 <= low < high <= 1e15:
                 raise ValueError("write a range as [lowest, highest], within ±1e15")
             if not isinstance(self.value, float) or not low <= self.value <= high:
-                raise ValueError(f"the value {self.value!r} is not in its range [{low:g}, {high:g}]")
+                raise ValueError(
+                    f"the value {self.value!r} is not in its range [{low:g}, {high:g}]"
+                )
         return self
 
 
@@ -79,7 +81,9 @@ class BrainFile(Section):
     kind: Annotated[str, AnyCase] = "machine"
     game: Annotated[str, AnyCase] | None = None
     odds: Annotated[Literal["written", "random"], AnyCase] = "written"
-    facts: Annotated[dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], _Named] = {}
+    facts: Annotated[
+        dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], _Named
+    ] = {}
     behaviours: Annotated[list[str], OneOrMany] = []
     params: dict[str, Param] = {}
     variables: dict[str, Plain] = {}

@@ -20,9 +20,12 @@ class Tunables:
         self._registers: list[int] = []
         self._places: dict[Span, Where] = {}
         self._claims: Counter[Span] = Counter()
+        self._names: Counter[str] = Counter()
         self._rows: dict[tuple[Span, ...], int] = {}
 
-    def param(self, name: str, register: int, bounds: tuple[float, float], *, handicap: bool) -> None:
+    def param(
+        self, name: str, register: int, bounds: tuple[float, float], *, handicap: bool
+    ) -> None:
         where = ("params", name, "value")
         genes = self._add(register, [self._claim(where)], where)
         self._groups.append(Group(name, genes, (), *bounds, handicap))
@@ -36,7 +39,11 @@ class Tunables:
         spans = tuple(self._claim((*where, option)) for option in odds)
         if spans not in self._rows:
             self._rows[spans] = self._asm.registers(shares)
-            self._groups.append(Group(name, self._add(self._rows[spans], spans, where), tuple(odds)))
+            self._names[name] += 1
+            name += f" ({self._names[name]})" if self._names[name] > 1 else ""
+            self._groups.append(
+                Group(name, self._add(self._rows[spans], spans, where), tuple(odds))
+            )
         return self._rows[spans]
 
     def layout(self) -> Layout:

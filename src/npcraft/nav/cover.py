@@ -10,7 +10,7 @@ from npcraft.nav.terrain import Terrain, corner_of
 @kernel
 def is_hidden(terrain: Terrain, x: float, y: float, threats: Array) -> bool:
     """Whether none of the points in the rows of `threats` can see (x, y)."""
-    for row in range(len(threats)):  # noqa: SIM110 (Numba has no generator expressions)
+    for row in range(len(threats)):
         if can_see(terrain, x, y, threats[row, 0], threats[row, 1]):
             return False
     return True

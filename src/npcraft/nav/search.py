@@ -65,7 +65,9 @@ def offer_neighbours(
             beside = cell + offset(terrain, direction)
             price = terrain.costs[beside] if len(terrain.costs) else terrain.cheapest
             remaining = pull * _octile(dx - STEP_X[direction], dy - STEP_Y[direction])
-            offer(frontier, beside, cell, direction, cost + STEP_LENGTH[direction] * price, remaining)
+            offer(
+                frontier, beside, cell, direction, cost + STEP_LENGTH[direction] * price, remaining
+            )
 
 
 @inlined

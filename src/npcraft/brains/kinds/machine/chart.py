@@ -69,7 +69,9 @@ class Chart:
                     "cooldown": rule.cooldown,
                     "then": rule.then,
                     "locked": rule.locked,
-                    "to": {name: weight / sum(rule.to.values()) for name, weight in rule.to.items()},
+                    "to": {
+                        name: weight / sum(rule.to.values()) for name, weight in rule.to.items()
+                    },
                 }
                 for rule in state.body.on
             ],

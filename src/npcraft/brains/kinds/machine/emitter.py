@@ -98,7 +98,9 @@ class Emitter:
             if rule.cooldown.startswith("-"):
                 raise compiler.document.error((*where, "cooldown"), "a cooldown cannot be negative")
             wait = compiler.condition(rule.cooldown, (*where, "cooldown"), since)
-            asm.emit(Op.JUMP_IF, passed, asm.compute(Op.LESS, asm.compute(Op.SINCE, fired_at), wait))
+            asm.emit(
+                Op.JUMP_IF, passed, asm.compute(Op.LESS, asm.compute(Op.SINCE, fired_at), wait)
+            )
         if rule.event is not None:
             asm.emit(Op.ADD, kept, kept, pending)
             for name in COMPLETIONS if rule.event in COMPLETIONS else [rule.event]:

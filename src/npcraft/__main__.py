@@ -1,0 +1,3 @@
+from npcraft.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The package's public functions. They join the parts, and the command line only calls them."""

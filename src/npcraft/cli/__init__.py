@@ -1,0 +1,52 @@
+"""The command line. A command imports its work only when it runs, which keeps --help quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import npcraft
+from npcraft.cli import battle, check, evolve, extract, new, show, watch
+from npcraft.cli.common import note, spread_lists
+from npcraft.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    evolve.evolve,
+    battle.battle,
+    new.new,
+    check.check,
+    show.show,
+    extract.extract,
+    watch.watch,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"npcraft {npcraft.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _npcraft(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Readable game AI, tuned by simulation. Start with: npcraft evolve"""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(spread_lists(sys.argv[1:] if arguments is None else arguments), prog_name="npcraft")
+    except InputError as error:
+        note(f"error: {error}")
+        sys.exit(2)

@@ -1,0 +1,68 @@
+"""Options and output that the commands share."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
+Seed = Annotated[int | None, typer.Option(help="Repeat a result. [default: a new one]")]
+Workers = Annotated[int | None, typer.Option(help="[default: one a core]")]
+
+_LIST_OPTIONS = ("--against",)
+
+
+def spread_lists(arguments: list[str]) -> list[str]:
+    """Let `--against a b` mean `--against a --against b`."""
+    spread: list[str] = []
+    option = None
+    for argument in arguments:
+        if argument.startswith("-"):
+            option = argument if argument in _LIST_OPTIONS else None
+        elif option and spread[-1] != option:
+            spread.append(option)
+        spread.append(argument)
+    return spread
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def answer(as_json: bool, data: dict[str, Any], text: str) -> None:
+    print(json.dumps(data, default=str) if as_json else text)
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Callable[[int, int, str], None]]:
+    """Yield `update(done, total, detail)`, which draws a bar on stderr."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    from npcraft.jit import on_compile
+
+    console = Console(stderr=True)
+    columns = (
+        bars.TextColumn(what),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    display = bars.Progress(*columns, console=console, refresh_per_second=5, redirect_stdout=False)
+    task = display.add_task("", total=None)
+
+    def update(done: int, total: int, detail: str) -> None:
+        display.update(task, completed=done, total=total, description=detail)
+        display.start()
+
+    try:
+        with on_compile(lambda: note("Compiling for this machine. This happens once.")):
+            yield update
+    finally:
+        if display.live.is_started:
+            display.stop()

@@ -1,0 +1,18 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+import npcraft
+from npcraft.cli.common import Force, Json, answer
+
+
+def new(
+    kind: Annotated[str, Argument(help="The kind of brain: machine.")],
+    file: Path,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a commented brain to start from."""
+    npcraft.new_brain(kind, file, overwrite=force)
+    answer(as_json, {"file": file}, f"Wrote {file}. Try: npcraft battle {file} veteran")

@@ -1,0 +1,21 @@
+"""Tuning brains by playing them, in any `Game`."""
+
+from npcraft.training.cma import Cma
+from npcraft.training.evolution import Evolution, Progress
+from npcraft.training.genetic import GeneticAlgorithm
+from npcraft.training.optimiser import Optimiser, Proposal
+from npcraft.training.random_search import RandomSearch
+from npcraft.training.store import Generation, Run, open_run
+
+__all__ = [
+    "Cma",
+    "Evolution",
+    "Generation",
+    "GeneticAlgorithm",
+    "Optimiser",
+    "Progress",
+    "Proposal",
+    "RandomSearch",
+    "Run",
+    "open_run",
+]

@@ -1,0 +1,166 @@
+"""The course of a run: search, play-off, and measurement on fresh seeds."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from npcraft.brains import Brain
+from npcraft.brains.games import Game
+from npcraft.errors import InputError, unknown, whole_number
+from npcraft.jit import Array
+from npcraft.results import Tally
+from npcraft.seeds import MOST_BATTLES, Purpose
+from npcraft.training import finals
+from npcraft.training.cma import Cma
+from npcraft.training.genetic import GeneticAlgorithm
+from npcraft.training.optimiser import Optimiser
+from npcraft.training.random_search import RandomSearch
+from npcraft.training.store import Generation, Run
+from npcraft.training.trials import Trials
+
+METHODS: dict[str, type[Optimiser]] = {"cma": Cma, "ga": GeneticAlgorithm, "random": RandomSearch}
+
+_CHECKPOINTS = 14
+
+
+class Progress(NamedTuple):
+    generation: int
+    battles: int
+    budget: int
+    mean_score: float
+
+
+@dataclass(frozen=True)
+class Evolution:
+    """What a run found. Every tally is of battles that training never saw."""
+
+    best: Brain
+    start: Brain
+    tally: Tally
+    start_tally: Tally
+    by_opponent: list[tuple[str, Tally]]
+    checkpoints: list[tuple[int, Tally]] = field(repr=False)  # by battles played
+    battles: int  # spent on finding `best`
+    generations: int
+    seed: int
+    folder: Path | None
+
+    @property
+    def win_rate(self) -> float:
+        return self.tally.win_rate
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.tally.interval
+
+
+def new_optimiser(brain: Brain, settings: dict[str, Any]) -> Optimiser:
+    """Raises InputError for settings that a run could not finish with."""
+    method, options = settings["method"], dict(settings["options"])
+    if method not in METHODS:
+        raise InputError(unknown("method", method, METHODS))
+    accepted = inspect.signature(METHODS[method]).parameters
+    known = [name for name in accepted if name not in ("brain", "seed", "from_random")]
+    for name in options.keys() - known:
+        raise InputError(unknown(f"option of the method {method}", name, known))
+    # Each candidate meets every opponent, except where the method is defined by one battle.
+    least, opponents = accepted["battles_each"].default, max(1, len(settings["against"]))
+    options.setdefault("battles_each", math.ceil(least / opponents) * opponents if least > 1 else 1)
+    optimiser = METHODS[method](
+        brain, seed=settings["seed"], from_random=settings["from_random"], **options
+    )
+    vectors, each = optimiser.ask()
+    whole_number("battles", settings["battles"], len(vectors) * each, MOST_BATTLES)
+    whole_number("test_battles", settings["test_battles"], 1, 1_000_000)
+    return optimiser
+
+
+def evolve(run: Run, game: Game, on_progress: Callable[[Progress], None] | None) -> Evolution:
+    """Carry a run on from wherever it is to its end."""
+    settings = run.settings
+    optimiser = new_optimiser(run.original, settings)
+    start = run.original.with_vector(optimiser.start)
+    opponents = tuple(Brain(**opponent) for opponent in settings["against"])
+    trials = Trials(game, start, opponents, settings["seed"])
+    budget = settings["battles"]
+    reserve = finals.reserve(budget, run.original)
+    spent = _search(run, optimiser, trials, budget - reserve, budget, on_progress)
+    finalists = optimiser.finalists()
+    if not optimiser.from_random:
+        finalists = np.vstack([finalists, start.vector])
+    winner, played = finals.choose(trials, finalists, run.original, budget, budget - spent)
+    best, tests = run.original.with_vector(winner), settings["test_battles"]
+    count = tests * max(1, len(opponents))
+    scores, results = trials.play(
+        np.array([best.vector, start.vector]), Purpose.MEASURING, 0, count
+    )
+    turns = [slice(number, None, len(opponents)) for number in range(len(opponents))]
+    return Evolution(
+        best=best,
+        start=start,
+        tally=Tally.of(results[0], scores[0]),
+        start_tally=Tally.of(results[1], scores[1]),
+        by_opponent=[
+            (opponent.name, Tally.of(results[0, turn], scores[0, turn]))
+            for opponent, turn in zip(opponents, turns, strict=True)
+        ],
+        checkpoints=_checkpoints(run, trials, count // 10),
+        battles=spent + played,
+        generations=len(run),
+        seed=settings["seed"],
+        folder=run.folder,
+    )
+
+
+def _search(
+    run: Run,
+    optimiser: Optimiser,
+    trials: Trials,
+    allowance: int,
+    budget: int,
+    on_progress: Callable[[Progress], None] | None,
+) -> int:
+    """Stored generations are told again, which puts the optimiser exactly where it was."""
+    stored, number, spent, seeds_used = len(run), 0, 0, 0
+    while True:
+        vectors, each = optimiser.ask()
+        if number >= max(stored, 1) and spent + len(vectors) * each > allowance:
+            return spent
+        spent += len(vectors) * each
+        if number < stored:
+            scores = _stored_scores(run, number, vectors)
+            optimiser.tell(scores)
+        else:
+            scores, results = trials.play(vectors, Purpose.TRAINING, seeds_used, each)
+            optimiser.tell(scores)
+            run.add(Generation(number, spent, vectors, scores, results, optimiser.finalists()[0]))
+        if on_progress:
+            on_progress(Progress(number, spent, budget, float(scores.mean())))
+        number, seeds_used = number + 1, seeds_used + each
+
+
+def _stored_scores(run: Run, number: int, vectors: Array) -> Array:
+    generation = run.generation(number)
+    if generation.vectors.shape != vectors.shape or not np.allclose(generation.vectors, vectors):
+        raise InputError(
+            "this run was searched by another version of npcraft or NumPy and cannot go on; "
+            "write its favourite out with 'npcraft extract', and evolve that",
+            file=run.folder,
+        )
+    return generation.scores
+
+
+def _checkpoints(run: Run, trials: Trials, count: int) -> list[tuple[int, Tally]]:
+    """The favourite of some generations, closest together early on, where most changes."""
+    if count < 10:
+        return []
+    numbers = np.unique(np.geomspace(1, len(run), _CHECKPOINTS).round().astype(int)) - 1
+    generations = [run.generation(number) for number in numbers]
+    favourites = np.array([generation.favourite for generation in generations])
+    scores, results = trials.play(favourites, Purpose.MEASURING, 0, count)
+    return [(g.battles, Tally.of(results[n], scores[n])) for n, g in enumerate(generations)]

@@ -1,0 +1,86 @@
+"""What every search method offers: `ask` for candidates, `tell` their scores."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from npcraft.brains import Brain
+from npcraft.errors import InputError, whole_number
+from npcraft.jit import Array
+
+MOST_POPULATION = 10_000
+MOST_BATTLES_EACH = 1_000
+
+
+class Proposal(NamedTuple):
+    vectors: Array  # a row for each candidate
+    battles: int  # that each is to play, all on the same seeds
+
+
+class Optimiser(ABC):
+    """Searches a brain's tunable numbers, apart from its handicaps, for the highest score.
+
+    Its course depends on its seed and the scores that it is told, and on nothing else.
+    """
+
+    def __init__(self, brain: Brain, *, seed: int, from_random: bool = False) -> None:
+        self.layout, self._genes = brain.layout.without_handicaps()
+        if not len(self.layout):
+            raise InputError(
+                "there is nothing to tune; give a rule odds, as in 'to: {a: 0.5, b: 0.5}', "
+                "or give a param a range (locked odds and handicaps are left alone)",
+                file=brain.file,
+            )
+        self.from_random = from_random or brain.random_odds
+        self._rng = np.random.default_rng(whole_number("seed", seed, 0))
+        self._written = brain.vector
+        self._start = self._random(1)[0] if self.from_random else brain.vector[self._genes]
+        self._asked: tuple[Array, int] | None = None
+
+    @property
+    def start(self) -> Array:
+        """The author's vector, or a random one."""
+        return np.array(self._whole(self._start[None])[0])
+
+    def ask(self) -> Proposal:
+        """The next generation. Asking again before `tell` gives the same one."""
+        self._asked = genes, battles = self._asked or self._propose()
+        return Proposal(self._whole(genes), battles)
+
+    def tell(self, scores: npt.ArrayLike) -> None:
+        """Take a row of scores, one a battle, for each candidate that `ask` gave."""
+        if self._asked is None:
+            raise InputError("call ask() before tell()")
+        genes, battles = self._asked
+        table = np.asarray(scores, dtype=np.float64)
+        if table.shape != (len(genes), battles) or not np.all(np.isfinite(table)):
+            raise InputError(f"tell() needs {len(genes)} rows of {battles} finite score(s)")
+        self._learn(genes, table)
+        self._asked = None
+
+    def finalists(self) -> Array:
+        """The vectors most likely to be the best, the favourite first."""
+        return self._whole(self._favourites())
+
+    @abstractmethod
+    def _propose(self) -> tuple[Array, int]: ...
+
+    @abstractmethod
+    def _learn(self, genes: Array, scores: Array) -> None: ...
+
+    @abstractmethod
+    def _favourites(self) -> Array: ...
+
+    def _random(self, count: int) -> Array:
+        return self.layout.normalised(self._random_genes(count))
+
+    def _random_genes(self, count: int) -> Array:
+        """Each gene drawn evenly from its range; odds are yet to be scaled."""
+        return self._rng.uniform(self.layout.low, self.layout.high, (count, len(self.layout)))
+
+    def _whole(self, genes: Array) -> Array:
+        vectors = np.tile(self._written, (len(genes), 1))
+        vectors[:, self._genes] = genes
+        return vectors

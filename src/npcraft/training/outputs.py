@@ -1,0 +1,76 @@
+"""The files that a finished run leaves beside its store."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from npcraft.brains.games import WIN
+from npcraft.errors import InputError
+from npcraft.files import write_text
+from npcraft.results import csv_text, evolution_report
+from npcraft.training.evolution import Evolution
+from npcraft.training.store import Run
+
+BEST, REPORT, HISTORY = OUTPUTS = ("best.yaml", "report.html", "history.csv")
+
+
+def refuse_foreign_files(folder: Path, run: Run | None) -> None:
+    """A run replaces only what it wrote itself and nobody has changed since."""
+    ours = (run.note("written") if run is not None else None) or []
+    for path in (folder / name for name in OUTPUTS):
+        if path.exists() and (not path.is_file() or _digest(path.read_bytes()) not in ours):
+            cause = "would be replaced, and is not as this run left it"
+            raise InputError(f"{cause}; move it, or choose another --out", file=path)
+
+
+def write_outputs(
+    run: Run, folder: Path, evolution: Evolution, setting: str, replay: dict[str, Any] | None
+) -> None:
+    """`setting` names the game for the report, and `replay` is a battle to show in it."""
+    history = _history(run)
+    texts = {
+        BEST: evolution.best.text,
+        HISTORY: csv_text([list(history), *zip(*history.values(), strict=True)]),
+        REPORT: evolution_report(
+            setting=setting,
+            method=run.settings["method"],
+            seed=evolution.seed,
+            battles=evolution.battles,
+            before=(evolution.start.diagram(), evolution.start_tally),
+            after=(evolution.best.diagram(), evolution.tally),
+            by_opponent=evolution.by_opponent,
+            checkpoints=evolution.checkpoints,
+            history=history,
+            brain_text=evolution.best.text,
+            replay=replay,
+        ),
+    }
+    refuse_foreign_files(folder, run)
+    digests = {_digest(text.encode()) for text in texts.values()}
+    run.set_note("written", sorted(digests.union(run.note("written") or [])))
+    for name, text in texts.items():
+        write_text(folder / name, text, overwrite=True)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _history(run: Run) -> dict[str, list[float]]:
+    """Columns with a row for each generation."""
+    layout = run.original.layout
+    names = ["generation", "battles", "mean_score", "best_score", "training_win_rate"]
+    names += [f"diversity {group.name}" for group in layout.groups]
+    # Diversity is the mean distance from the generation's mean: the share of the odds that
+    # would have to move, or for a parameter the share of its range.
+    scale = np.where(layout.is_odds, 0.5, 1 / (layout.high - layout.low))
+    rows = []
+    for generation in run:
+        means = generation.scores.mean(axis=1)
+        gaps = np.abs(generation.vectors - generation.vectors.mean(axis=0)).mean(axis=0) * scale
+        figures = [means.mean(), means.max(), np.mean(generation.results == WIN)]
+        figures += list(np.add.reduceat(gaps, layout.starts))
+        rows.append([generation.number, generation.battles, *np.round(figures, 4).tolist()])
+    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))

@@ -1,0 +1,35 @@
+"""Puts candidates through the same battles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from npcraft.brains import Brain
+from npcraft.brains.games import Batch, Game
+from npcraft.jit import Array
+from npcraft.seeds import Purpose, battle_seeds
+
+
+@dataclass(frozen=True)
+class Trials:
+    game: Game
+    brain: Brain
+    opponents: tuple[Brain, ...]
+    seed: int
+
+    def play(self, vectors: Array, purpose: Purpose, first: int, count: int) -> tuple[Array, Array]:
+        """Scores and results, a row for each vector, of battles `first` to `first + count`.
+
+        The opponents take turns, so battle `n` is against opponent `n` modulo their number.
+        """
+        opponent = np.arange(first, first + count) % max(1, len(self.opponents))
+        batch = Batch(
+            brain=self.brain,
+            vectors=vectors,
+            opponents=self.opponents,
+            candidate=np.repeat(np.arange(len(vectors)), count),
+            opponent=np.tile(opponent, len(vectors)),
+            seeds=np.tile(battle_seeds(self.seed, purpose, first, count), len(vectors)),
+        )
+        outcomes = self.game.play(batch)
+        return outcomes.scores.reshape(-1, count), outcomes.results.reshape(-1, count)
