@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from npcraft.arena import Arena, Battle, Scenario, load_brain, load_scenario
+from npcraft.arena.game import worker_count
 from npcraft.arena.library import BrainLike, ScenarioLike
 from npcraft.arena.linking import link
 from npcraft.brains import Brain
@@ -60,8 +61,7 @@ def evolve(
     folder = None if out is None else Path(out)
     if resume and folder is None:
         raise InputError("to resume a run, give its folder as out")
-    if workers is not None:
-        whole_number("workers", workers, 1)
+    workers = worker_count(workers)
     run = _resumed(folder, asked) if resume and folder and has_run(folder) else _new(folder, asked)
     with run, Arena(Scenario(**run.settings["scenario"]), workers=workers) as arena:
         result = evolution.evolve(run, arena, on_progress)

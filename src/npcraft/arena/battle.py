@@ -148,7 +148,7 @@ class Fighter:
 
     @property
     def radius(self) -> float:
-        return float(self._record["radius"])
+        return float(self._battle.scenario.roster[self.index]["radius"])
 
     @property
     def health(self) -> float:

@@ -23,6 +23,7 @@ from npcraft.nav.terrain import cell_at
 
 _Act = Callable[[World, int], None]
 _TARGETS = ("nearest", "weakest")
+_NEAR_SPOT = 1.2  # cells from a hiding place that count as there, since another may stand on it
 _KITING_SLACK = 1.0  # cells beyond its distance within which a kiter stands still
 
 
@@ -96,7 +97,7 @@ def cover(world: World, index: int) -> None:
         world.teams[me.team].seeking_cover += 1
         me.seeks_cover = True
     here = cell_at(world.terrain, me.x, me.y)
-    arrived = me.has_goal and here == cell_at(world.terrain, me.goal_x, me.goal_y)
+    arrived = me.has_goal and (me.x - me.goal_x) ** 2 + (me.y - me.goal_y) ** 2 < _NEAR_SPOT**2
     if me.restarted or status.step % status.look_interval == 0 or (arrived and not me.finished):
         threats = world.threats[: list_threats(world, me)]
         if (arrived or not me.has_goal) and is_hidden(world.terrain, me.x, me.y, threats):

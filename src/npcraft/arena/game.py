@@ -21,7 +21,10 @@ from npcraft.errors import InputError, whole_number
 from npcraft.jit import Array
 
 
-def available_cores() -> int:
+def worker_count(workers: int | None) -> int:
+    """Check a user's number, or count the cores that this process may use."""
+    if workers is not None:
+        return whole_number("workers", workers, 1, 1024)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -32,9 +35,7 @@ class Arena:
 
     def __init__(self, scenario: Scenario, *, workers: int | None = None) -> None:
         self.scenario = scenario
-        self.workers = whole_number(
-            "workers", available_cores() if workers is None else workers, 1, 1024
-        )
+        self.workers = worker_count(workers)
         self._pool = ThreadPoolExecutor(self.workers, "npcraft-arena")
         self._linked: tuple[Brain, ...] = ()
         self._worlds: list[World] = []

@@ -47,7 +47,9 @@ def set_up(world: World, roster: Array, seed: int) -> None:
 
 @kernel
 def _place(world: World, me: Record, dice: Array) -> None:
-    """A free cell of its zone, a little off centre, so that no two distances are ever equal."""
+    """A free cell of its zone. Tiny random differences settle what list order otherwise would."""
+    me.tie_break = 1e-9 * draw(dice)
+    me.radius += 1e-7 * draw(dice)  # or all who lean on one wall would stand exactly in line
     zone = world.zones[me.zone]
     while True:
         cell = world.zone_cells[zone.first + int(draw(dice) * (zone.end - zone.first))]

@@ -140,7 +140,7 @@ class Scenario:
         numbers: dict[str, int] = {}
         zone_of = [numbers.setdefault(repr(group.spawn), len(numbers)) for group in groups]
         sizes = Counter(np.repeat(zone_of, [group.size for group in groups]).tolist())
-        owners = {zone: group for zone, group in reversed(list(zip(zone_of, groups, strict=True)))}
+        owners = dict(zip(zone_of, groups, strict=True))
         zones = []
         for zone, group in sorted(owners.items()):
             try:

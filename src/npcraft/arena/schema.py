@@ -99,7 +99,7 @@ def _listed_teams(written: Any) -> Any:
 
 
 def _drawn(written: Any) -> Any:
-    return "\n".join(map(str, written)) if isinstance(written, list) else written
+    return "".join(f"{row}\n" for row in written) if isinstance(written, list) else written
 
 
 class ScenarioFile(Section):

@@ -13,6 +13,12 @@ def gap_squared(a: Record, b: Record) -> float:
 
 
 @inlined
+def _remoteness(me: Record, other: Record) -> float:
+    """The squared gap, never equal for two fighters, and infinite for the dead."""
+    return gap_squared(me, other) + other.tie_break if other.health > 0.0 else math.inf
+
+
+@inlined
 def in_view(world: World, me: Record, other: Record) -> bool:
     if gap_squared(me, other) > me.sight**2:
         return False
@@ -49,7 +55,7 @@ def _choose_enemy(world: World, me: Record) -> None:
     team, chosen, least = world.teams[me.team], NOBODY, math.inf
     for number in range(enemy_count(world, team)):
         other = world.fighters[enemy_index(team, number)]
-        gap = gap_squared(me, other) if other.health > 0.0 else math.inf
+        gap = _remoteness(me, other)
         if gap < least:
             chosen, least = enemy_index(team, number), gap
     if chosen == NOBODY:
@@ -61,10 +67,10 @@ def _choose_enemy(world: World, me: Record) -> None:
         for number in range(enemy_count(world, team)):
             index = enemy_index(team, number)
             other = world.fighters[index]
-            gap = gap_squared(me, other) if other.health > 0.0 else math.inf
+            gap = _remoteness(me, other)
             if gap <= limit and index != hidden and in_view(world, me, other):
                 chosen, least, limit, me.sees_enemy = index, gap, gap, True
-    me.enemy, me.enemy_distance = chosen, math.sqrt(least)
+    me.enemy, me.enemy_distance = chosen, math.sqrt(gap_squared(me, world.fighters[chosen]))
 
 
 @kernel
@@ -73,7 +79,7 @@ def weakest_in_view(world: World, me: Record) -> int:
     team, chosen = world.teams[me.team], int(me.enemy)
     for number in range(enemy_count(world, team) if me.sees_enemy else 0):
         other, best = world.fighters[enemy_index(team, number)], world.fighters[chosen]
-        weaker = (other.health, gap_squared(me, other)) < (best.health, gap_squared(me, best))
+        weaker = (other.health, _remoteness(me, other)) < (best.health, _remoteness(me, best))
         if other.health > 0.0 and weaker and in_view(world, me, other):
             chosen = enemy_index(team, number)
     return chosen
@@ -90,8 +96,8 @@ def list_threats(world: World, me: Record) -> int:
         for number in range(enemy_count(world, team)):
             index = enemy_index(team, number)
             other = world.fighters[index]
-            gap = gap_squared(me, other)
-            if beyond < gap < least and other.health > 0.0 and index != me.enemy:
+            gap = _remoteness(me, other)
+            if beyond < gap < least and index != me.enemy:
                 threats[count, 0], threats[count, 1], least = other.x, other.y, gap
         if least > me.sight**2:
             return count

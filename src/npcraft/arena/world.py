@@ -49,7 +49,7 @@ FIGHTER = _packed(
     BODY_FIELDS
     + _record(
         # What others may read. It changes only when a step is settled.
-        f8="health max_health",
+        f8="health max_health tie_break",
         i4="team shown_behaviour",
     )
     + _record(

@@ -17,11 +17,15 @@ from npcraft.nav.terrain import STEP_X, STEP_Y, Terrain, cell_at, has
 MOST_RADIUS = 0.49
 MOST_STRIDE = 0.5
 
-# The fields that a body's record needs. `move` is the step that it wants to take.
-BODY_FIELDS = [(name, "f8") for name in ("x", "y", "radius", "move_x", "move_y", "to_x", "to_y")]
+# The fields that a body's record needs. `move` is the step that it wants to take, and `detour`
+# is 1 or -1 while it has to pass another body on one particular side.
+BODY_FIELDS = [
+    (name, "f8") for name in ("x", "y", "radius", "move_x", "move_y", "to_x", "to_y", "detour")
+]
 
 _MARGIN = 1e-6  # keeps rounding from ever closing a gap
 _TOLERANCE = 1e-12
+_WEDGED = 0.1  # with less of its step left, between a body and a wall, it tries the other side
 _LIMIT = np.dtype([("x", "f8"), ("y", "f8"), ("room", "f8"), ("is_body", "?")], align=True)
 
 
@@ -46,7 +50,7 @@ def move_bodies(terrain: Terrain, crowd: Crowd, count: int, widest: float) -> No
             stride = math.sqrt(body.move_x**2 + body.move_y**2)
             limits = _wall_limits(terrain, crowd, body, stride)
             limits = _body_limits(crowd, count, place, body.radius + widest + 2 * stride, limits)
-            x, y = _slide(crowd, limits, body, stride) if limits else (body.move_x, body.move_y)
+            x, y = _slide(crowd, limits, body, stride)
             body.to_x += x
             body.to_y += y
     for place in range(count):
@@ -114,10 +118,11 @@ def _body_limits(crowd: Crowd, count: int, place: int, reach: float, limits: int
     return limits
 
 
-@kernel
+@inlined
 def _slide(crowd: Crowd, limits: int, body: Record, stride: float) -> tuple[float, float]:
     """Bend a step round the limit that it breaks most, twice, then shorten it to keep them all."""
-    x, y = body.move_x, body.move_y
+    x, y, side = body.move_x, body.move_y, 0.0
+    detour, body.detour = body.detour, 0.0
     for attempt in range(2):
         worst, excess = 0, 0.0
         for index in range(limits):
@@ -129,11 +134,14 @@ def _slide(crowd: Crowd, limits: int, body: Record, stride: float) -> tuple[floa
         limit = crowd.limits[worst]
         aside = y * limit.x - x * limit.y
         if limit.is_body and attempt == 0:  # walk round it at full pace
-            aside = math.copysign(math.sqrt(max(stride**2 - limit.room**2, 0.0)), aside)
+            side, body.detour = detour or math.copysign(1.0, aside), detour
+            aside = side * math.sqrt(max(stride**2 - limit.room**2, 0.0))
         x, y = limit.room * limit.x - aside * limit.y, limit.room * limit.y + aside * limit.x
     share = 1.0
     for index in range(limits):
         towards = x * crowd.limits[index].x + y * crowd.limits[index].y
         if towards > crowd.limits[index].room + _TOLERANCE:
             share = min(share, crowd.limits[index].room / towards)
+    if share < _WEDGED and not limit.is_body:
+        body.detour = -side
     return x * share, y * share

@@ -49,7 +49,7 @@ def evolution_report(
         sections += ["<h2>A battle</h2><p>The first of the test battles, whoever won it.</p>"]
         sections += [player(replay, state_colours(diagram))]
     sections += [
-        "<h2>The brain</h2><p>A rule that seldom fires learns little, so its odds may be chance.</p>",
+        "<h2>The brain</h2><p>The odds of a rule that seldom fires may be chance.</p>",
         '<div class="pair">',
         f"<figure><figcaption>Before</figcaption>{diagram_svg(before[0])}</figure>",
         f"<figure><figcaption>After</figcaption>{diagram_svg(diagram)}</figure></div>",
@@ -88,7 +88,8 @@ def _learning(history: History, checkpoints: Sequence[tuple[int, Tally]]) -> str
         Line(battles, history["mean_score"], _BLUE),
     ]
     figures = [
-        "<figure><figcaption>Score in training: the candidates' mean (blue) and best (grey)"
+        "<figure><figcaption>Score in training: the candidates' mean (blue) and best (grey). "
+        "It drops where a stalled search starts again"
         f"</figcaption>{chart(scores, label='Score', x_label=axis, log_x=True)}</figure>"
     ]
     if checkpoints:

@@ -58,7 +58,7 @@ def _play_off(trials: Trials, finalists: Array, allowance: int) -> tuple[Array, 
 
 
 def _restore_idle_groups(trials: Trials, vector: Array, written: Brain, battles: int) -> Array:
-    """Give back the author's numbers wherever that changes no battle, since ours are noise there."""
+    """Give back the author's numbers wherever that changes no battle, as ours are noise there."""
     scores = trials.play(vector[None], Purpose.PLAY_OFF, 0, battles)[0]
     for group in written.layout.groups:
         restored = vector.copy()

@@ -1,0 +1,81 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# Set before Numba is imported, and inherited by the commands that tests start.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+import pytest
+from hypothesis import settings
+
+import npcraft
+from npcraft.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def movingai():
+    folder = Path(os.environ.get("NPCRAFT_DATA", ROOT.parent / "shared" / "data")) / "movingai"
+    if not folder.is_dir():
+        pytest.skip("the Moving AI benchmark maps are absent; point NPCRAFT_DATA at their parent")
+    return folder
+
+
+@pytest.fixture
+def in_tmp(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(in_tmp, capsys):
+    """Run a command in this process. Returns its exit code, stdout and stderr."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return subprocess.CompletedProcess(arguments, stop.value.code, out, err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def command():
+    """The start of a command line that runs npcraft in a process of its own."""
+    npcraft.battle("veteran", "veteran", battles=1)  # compile once, for all such processes
+    return [sys.executable, "-m", "npcraft"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    """A browser tab that fails its test on any script error or any use of the network."""
+    tab, faults = browser.new_page(), []
+    tab.on("pageerror", faults.append)
+    tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+    yield tab
+    tab.close()
+    assert not faults
