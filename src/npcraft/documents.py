@@ -163,6 +163,8 @@ class Document:
         context = getattr(error, "context", None) or ""
         if "'\\t'" in cause:
             cause = "YAML does not allow a tab here; use spaces"
+        elif "\xa0" in self.text:
+            cause += "; the file holds no-break spaces, which YAML does not count as spaces"
         elif "flow" in context:
             opened = getattr(error, "context_mark", mark).line + 1
             cause += f"; close the bracket opened on line {opened}; {_COMMA_HINT}"

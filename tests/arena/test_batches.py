@@ -92,7 +92,9 @@ def test_a_team_shares_its_random_odds_within_a_battle():
     assert abs(np.corrcoef(np.transpose(shares))[0, 1]) < 0.6
 
 
-@pytest.mark.parametrize(("name", "expected"), [("skirmish", None), ("melee5", None)])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("skirmish", (293, 29778, 119772)), ("melee5", (300, 82572, 365295))]
+)
 def test_the_stock_scenarios_keep_their_rules(name, expected):
     match = npcraft.battle("veteran", "recruit", scenario=name, battles=300, seed=1)
     assert (match.wins, match.total_score, match.agent_steps) == expected

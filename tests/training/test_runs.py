@@ -127,8 +127,8 @@ def test_the_budget_is_kept_and_the_test_seeds_are_fresh(monkeypatch):
     assert sum(len(batch.seeds) for batch in training) == result.battles <= 15_000
     assert not set(test.seeds) & {seed for batch in training for seed in batch.seeds}
     assert np.array_equal(test.vectors[0], result.best.vector)
-    assert training[0].opponent.reshape(20, -1).tolist() == [[0, 1, 2]] * 20
-    assert len({tuple(row) for row in training[0].seeds.reshape(20, -1)}) == 1
+    assert training[0].opponent.reshape(12, -1).tolist() == [[0, 1, 2]] * 12
+    assert len({tuple(row) for row in training[0].seeds.reshape(12, -1)}) == 1
     assert [(name, t.battles) for name, t in result.by_opponent] == [
         ("veteran", 50),
         ("kiter", 50),
@@ -175,7 +175,7 @@ def test_of_two_writers_of_one_run_the_slower_stops_and_the_run_is_whole(tmp_pat
         ({"method": "cmaes"}, "did you mean 'cma'"),
         ({"mutation": 0.1}, "option of the method cma"),
         ({"method": "ga", "elite": 2}, "elite"),
-        ({"battles": 5}, "battles must be a whole number from 40"),
+        ({"battles": 5}, "battles must be a whole number from 24"),
         ({"workers": 0}, "workers"),
         ({"workers": 10**6}, "workers"),
         ({"seed": -1}, "seed"),

@@ -1,5 +1,6 @@
 """The command line. A command imports its work only when it runs, which keeps --help quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -45,6 +46,8 @@ def _npcraft(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(spread_lists(sys.argv[1:] if arguments is None else arguments), prog_name="npcraft")
     except InputError as error:

@@ -36,7 +36,7 @@ def evolve(
     resume: Annotated[
         bool, Option("--resume", help="Go on with the run in --out, or the latest in runs/.")
     ] = False,
-    population: Annotated[int | None, Option(help="[default: 20 for cma, else 40]")] = None,
+    population: Annotated[int | None, Option(help="[default: 12 for cma, else 40]")] = None,
     battles_each: Annotated[
         int | None, Option(help="For a candidate. [default: cma 2 and up, ga 1, random 8]")
     ] = None,

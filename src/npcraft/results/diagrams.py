@@ -9,10 +9,10 @@ from npcraft.results.pages import colours
 
 Diagram = Mapping[str, Any]
 
-_WIDTH, _CARD_RIGHT, _PILL_LEFT = 540, 340, 436
+_WIDTH, _CARD_RIGHT, _PILL_LEFT = 560, 390, 466
 _PAD, _LINE, _BAR, _PILL = 10, 16, 7, 26
 _CHARACTER = 7.3  # width in the monospace font
-_FAINTEST = 0.005  # odds below this round to 0%, and are not drawn
+_FAINTEST = 0.005  # odds up to this round to 0%, and are not drawn
 _INK, _FAINT_INK, _EDGE = "#1c2330", "#5d6778", "#cfd5df"
 
 
@@ -66,7 +66,7 @@ def _trigger(rule: Diagram) -> str:
 
 
 def _likeliest(rule: Diagram) -> list[tuple[str, float]]:
-    shown = [(name, share) for name, share in rule["to"].items() if share >= _FAINTEST]
+    shown = [(name, share) for name, share in rule["to"].items() if share > _FAINTEST]
     return sorted(shown, key=lambda option: -option[1])
 
 

@@ -16,14 +16,14 @@ from npcraft.jit import Array
 from npcraft.training.gaussian import Gaussian
 from npcraft.training.optimiser import MOST_BATTLES_EACH, MOST_POPULATION, Optimiser
 
-_LOGIT_SPREAD, _PARAM_SPREAD = 6.0, 1.2
-_ODDS_RATE, _PARAM_RATE = 0.8, 1.0
+_LOGIT_SPREAD, _PARAM_SPREAD = 12.0, 1.2
+_ODDS_RATE, _PARAM_RATE = 0.5, 1.0
 _ODDS_FADE, _PARAM_FADE = 0.05, 0.01
 _SHARPENING = 3.0  # undoes the fade in an answer
 _NEAREST_EDGE = 0.02  # odds of 0 and values at the end of a range start here, so they can move
 _LEAST_SIGNAL = 0.05  # the share of the spread between candidates that must be real
 _MOST_RAISES = 8
-_FIRST_PATIENCE = 40  # generations
+_FIRST_PATIENCE = 60  # generations
 
 
 class Cma(Optimiser):
@@ -33,7 +33,7 @@ class Cma(Optimiser):
         *,
         seed: int,
         from_random: bool = False,
-        population: int = 20,
+        population: int = 12,
         battles_each: int = 2,
     ) -> None:
         """`battles_each` is the least that a candidate plays; noise raises it."""

@@ -1,0 +1,11 @@
+"""Run every benchmark, or those named. Linux only. Exits with 1 if a target is missed."""
+
+import importlib
+import sys
+
+from common import missed
+
+for name in sys.argv[1:] or ["battles", "decisions", "learning", "commands"]:
+    print(name)
+    importlib.import_module(name).main()
+sys.exit(bool(missed))

@@ -1,0 +1,40 @@
+"""The manual's examples run, each page in a folder of its own."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from npcraft.arena.behaviours import BEHAVIOURS
+from npcraft.arena.facts import FACTS
+from npcraft.arena.linking import EVENTS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, cli):
+    text, names = page.read_text(encoding="utf-8"), {}
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "yaml":
+            Path(code.splitlines()[0].removeprefix("# ")).write_text(code, encoding="utf-8")
+        elif language == "python":
+            exec(code, names)
+        elif language == "sh":
+            for program, *arguments in map(shlex.split, code.splitlines()):
+                done = cli(*arguments)
+                assert (program, done.returncode) == ("npcraft", 0), done.stderr
+    for link in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / link).exists()
+
+
+def test_the_manual_lists_all_that_the_arena_offers():
+    text = (ROOT / "docs/arena.md").read_text(encoding="utf-8")
+    assert [name for name in [*FACTS, *BEHAVIOURS, *EVENTS] if f"`{name}`" not in text] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = re.search(r"^python3 .*pytest$", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE)
+    assert command[0] in (ROOT / ".ci/run").read_text()
