@@ -22,8 +22,9 @@ class Guard:
 
 def ring(states: int) -> npcraft.Brain:
     """States in a ring, each left when the enemy has come near or has gone."""
+    tests = ["distance < 8", "distance >= 8"]
     rules = [
-        f"  s{n}: {{do: act, on: [{{when: distance {'>=' if n % 2 else '<'} 8, to: s{(n + 1) % states}}}]}}"
+        f"  s{n}: {{do: act, on: [{{when: {tests[n % 2]}, to: s{(n + 1) % states}}}]}}"
         for n in range(states)
     ]
     header = ["facts: [sees_enemy, distance, health]", "behaviours: [act]", "states:"]

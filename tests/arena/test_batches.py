@@ -80,7 +80,8 @@ def test_veteran_is_strong_and_tactics_matter():
 
 def test_a_team_shares_its_random_odds_within_a_battle():
     brain = Brain(
-        "game: arena\nodds: random\non: [{when: true, to: {heal: 1, idle: 1}}]\nstates: {heal: , idle: }"
+        "game: arena\nodds: random\n"
+        "on: [{when: true, to: {heal: 1, idle: 1}}]\nstates: {heal: , idle: }"
     )
     scenario = Scenario(json.dumps({"map": ["." * 20] * 10, "teams": [{"size": 50}] * 2}))
     shares = []

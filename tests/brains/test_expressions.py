@@ -20,8 +20,9 @@ def evaluate(source, x=0.0, y=0.0, weapon="bow"):
     return character.args["value"]
 
 
+OPERATORS = ["+", "-", "*", "/", "//", "%", "<", "<=", ">", ">=", "==", "!="]
 FORMS = [
-    *(f"({{}} {operator} {{}})" for operator in ["+", "-", "*", "/", "//", "%", "<", "<=", ">", ">=", "==", "!="]),
+    *(f"({{}} {operator} {{}})" for operator in OPERATORS),
     *("({} < {} <= {})", "(not {})", "(-{})", "({} ** 2)", "({} if {} else {})"),
     *("({} > 0 and {} > 0)", "({} > 0 or {} > 0)", "({} in [{}, {}])", "({} not in [{}, {}])"),
     *("min({}, {}, {})", "max({}, {})", "abs({})", "floor({})", "ceil({})"),

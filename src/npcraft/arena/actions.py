@@ -81,9 +81,9 @@ def follow_route(world: World, index: int) -> bool:
         advanced = True
     if me.route_next >= me.route_length:
         return False
-    if route[me.route_next] == cell_at(world.terrain, me.x, me.y):
-        if me.route_next + 1 == me.route_length:
-            return False
+    is_last = me.route_next + 1 == me.route_length
+    if is_last and route[me.route_next] == cell_at(world.terrain, me.x, me.y):
+        return False
     x, y = centre_of(world, route[me.route_next])
     if not advanced and not can_see(world.terrain, me.x, me.y, x, y):
         return False

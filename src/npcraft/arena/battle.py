@@ -200,7 +200,7 @@ class Fighter:
 
     @property
     def controller(self) -> Controller:
-        """A brain, which starts afresh; a standing order; or a function that gives one each step."""
+        """A brain, which starts afresh; a standing order; or a function that gives orders."""
         return self._controller
 
     @controller.setter

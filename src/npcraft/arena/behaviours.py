@@ -117,7 +117,7 @@ def cover(world: World, index: int) -> None:
 
 @behaviour()
 def heal(world: World, index: int) -> None:
-    """Stand still and, after a delay, regain health. Ends with `heal_done` or `heal_interrupted`."""
+    """Stand and, after a delay, regain health. Ends with `heal_done` or `heal_interrupted`."""
     me, status = world.fighters[index], world.status[0]
     if me.restarted:
         me.heal_from = status.now + me.heal_delay - INSTANT

@@ -62,7 +62,7 @@ class Arena:
     def fight(
         self, brains: Sequence[Brain], minds: Array, seeds: Array, vectors: Array, candidates: Array
     ) -> engine.Fixtures:
-        """Play battle `i` with `brains[minds[i, team]]`, the first using `vectors[candidates[i]]`."""
+        """Play battle `i` with `brains[minds[i, team]]`, the first on `vectors[candidates[i]]`."""
         count, teams, layout = len(seeds), len(self.scenario.teams), brains[0].layout
         if np.shape(minds) != (count, teams) or np.shape(candidates) != (count,):
             raise InputError("a batch needs a candidate and an opponent for each seed")
