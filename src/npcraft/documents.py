@@ -97,6 +97,7 @@ class Document:
         root = self._compose()
         if not isinstance(root, MappingNode):
             raise InputError("expected lines of the form 'key: value'", file=file, line=1)
+        self._root = root
         self.data: dict[str, Any] = self._plain(root, (), root.start_mark.line)
 
     def get(self, key: str) -> Any:
@@ -130,6 +131,15 @@ class Document:
             pieces += [self.text[position : span.start], value]
             position = span.end
         return "".join([*pieces, self.text[position:]])
+
+    def with_key(self, key: str, value: str) -> str:
+        """The text with one more top-level key, after the others."""
+        first = self._root.value[0][0].start_mark
+        if self._root.flow_style:
+            return self.rewritten([(Span(first.index, first.index), f"{key}: {value}, ")])
+        end = self._root.end_mark.index
+        gap = "" if self.text[:end].endswith("\n") else "\n"
+        return self.rewritten([(Span(end, end), f"{gap}{' ' * first.column}{key}: {value}\n")])
 
     def _fault(self, details: ErrorDetails) -> InputError:
         where, kind = details["loc"], details["type"]

@@ -1,8 +1,22 @@
 """Brain files, the program that they compile to, and its interpreter."""
 
 from npcraft.brains.brain import Brain
-from npcraft.brains.character import Character, Effect
+from npcraft.brains.character import Character
+from npcraft.brains.crowd import Crowd
 from npcraft.brains.layout import Group, Layout
+from npcraft.brains.live import LiveBrain
+from npcraft.brains.runtime import Difficulty, Effect
 from npcraft.brains.vocabulary import Vocabulary, register_game
 
-__all__ = ["Brain", "Character", "Effect", "Group", "Layout", "Vocabulary", "register_game"]
+__all__ = [
+    "Brain",
+    "Character",
+    "Crowd",
+    "Difficulty",
+    "Effect",
+    "Group",
+    "Layout",
+    "LiveBrain",
+    "Vocabulary",
+    "register_game",
+]

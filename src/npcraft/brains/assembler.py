@@ -1,10 +1,12 @@
 """Collects instructions, registers and labels for a front end."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from npcraft.brains.instructions import FIRST_FACT, INSTRUCTION, Op
+from npcraft.brains.instructions import CLOCK, FIRST_FACT, INSTRUCTION, Op
+from npcraft.brains.program import Value, verify
 from npcraft.jit import Array
 
 
@@ -18,6 +20,8 @@ class Assembler:
     def __init__(self) -> None:
         self.memory = [0.0] * FIRST_FACT
         self.texts: dict[str, int] = {}
+        self.saved = {"random a": Value(0), "random b": Value(1), "clock": Value(CLOCK)}
+        self.timers: list[int] = []
         self._code: list[tuple[Op, int | Label, int, int]] = []
         self._constants: dict[float, int] = {}
         self._scratch: list[int] = []
@@ -31,6 +35,17 @@ class Assembler:
 
     def register(self, value: float = 0.0) -> int:
         return self.registers([value])
+
+    def remember(self, name: str, value: Value) -> Value:
+        """Have a register saved with the character, under a name that edits are likely to keep."""
+        repeats = (f"{name} #{count}" for count in itertools.count(2))
+        self.saved[next(n for n in itertools.chain([name], repeats) if n not in self.saved)] = value
+        return value
+
+    def timer(self, name: str) -> int:
+        """A remembered register for the time at which something began."""
+        self.timers.append(self.remember(name, Value(self.register())).register)
+        return self.timers[-1]
 
     def constant(self, value: float) -> int:
         if value not in self._constants:
@@ -82,7 +97,10 @@ class Assembler:
             if isinstance(a, Label):
                 a = self._destination(a) - position - 1
             rows.append((op, a, effect_list if op == Op.EMIT else b, c))
-        return np.array(rows, dtype=INSTRUCTION), np.array(self.memory, dtype=np.float64)
+        code = np.array(rows, dtype=INSTRUCTION)
+        verify(code, len(self.memory))
+        code.flags.writeable = False
+        return code, np.array(self.memory, dtype=np.float64)
 
     def _destination(self, label: Label) -> int:
         """Follow jumps that lead straight to other jumps."""

@@ -1,5 +1,6 @@
 """A brain: an author's file, compiled."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,12 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from npcraft.brains import interpreter
 from npcraft.brains.character import Character, Wiring
 from npcraft.brains.compiler import Compiler
+from npcraft.brains.crowd import Crowd
 from npcraft.brains.kinds import KINDS
+from npcraft.brains.runtime import FORMAT, checked_seed, read
 from npcraft.documents import MOST_CHARACTERS, Document
 from npcraft.errors import InputError, unknown
 from npcraft.files import PathLike, read_text, write_text
@@ -47,7 +51,42 @@ class Brain:
 
     def spawn(self, seed: int | None = None) -> Character:
         """A new character. Equal seeds and facts give equal decisions; no seed picks a new one."""
-        return Character(self._wiring, seed)
+        memory = self.program.memory.copy()
+        interpreter.spawn(memory, self.redrawn, checked_seed(seed))
+        return Character(self.wiring, memory)
+
+    def spawn_crowd(self, count: int, seed: int | None = None) -> Crowd:
+        """Many characters that decide in one call, from an array of facts."""
+        return Crowd(self, count, seed)
+
+    def restore(self, saved: Mapping[str, Any]) -> Character:
+        """The character that `save` described, also if this brain has been edited since."""
+        character = self.spawn(0)
+        character._restore(saved)
+        return character
+
+    @cached_property
+    def behaviours(self) -> tuple[str, ...]:
+        """Those that it can answer with."""
+        return tuple(dict.fromkeys(call.name for call in self.program.behaviours))
+
+    def exported(self) -> dict[str, Any]:
+        """The compiled brain as JSON-safe data, for the exported runtimes."""
+        return {
+            "format": FORMAT,
+            "name": self.name,
+            **self.program.names(),
+            "redrawn": self.redrawn.tolist(),
+            "memory": self.program.memory.tolist(),
+            "code": self.program.code.view(np.uint32).tolist(),
+        }
+
+    def with_reaction_time(self, most: float) -> "Brain":
+        """With a reaction time of 0 that can be calibrated up to `most`, unless it has its own."""
+        if any(key.lower() == "reaction_time" for key in self.document.data):
+            return self
+        text = self.document.with_key("reaction_time", f"{{value: 0, range: [0, {most:g}]}}")
+        return Brain(text, file=self.file)
 
     @property
     def vector(self) -> Array:
@@ -57,9 +96,11 @@ class Brain:
     @property
     def params(self) -> dict[str, float | bool | str]:
         program = self.program
-        return {name: program.read(program.memory, at) for name, at in program.params.items()}
+        return {
+            name: read(program.memory, at, program.texts) for name, at in program.params.items()
+        }
 
-    @property
+    @cached_property
     def redrawn(self) -> Array:
         """The registers that are drawn afresh for each battle."""
         return np.array(self.layout.registers[self.layout.is_odds & self.random_odds])
@@ -100,8 +141,8 @@ class Brain:
         return _restore, (self.text, self.file)
 
     @cached_property
-    def _wiring(self) -> Wiring:
-        return Wiring(self.program, self.redrawn)
+    def wiring(self) -> Wiring:
+        return Wiring(self.program)
 
 
 def _restore(text: str, file: str) -> Brain:

@@ -3,14 +3,15 @@
 import ast
 import keyword
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from npcraft.brains import reaction
 from npcraft.brains.assembler import Assembler, Label
 from npcraft.brains.expressions import Expressions, parse, parse_expression
-from npcraft.brains.instructions import EVENTS_WAITING, Op
+from npcraft.brains.instructions import CLOCK, DECISIONS, EVENTS_WAITING, Op
 from npcraft.brains.layout import Layout
-from npcraft.brains.program import Call, Program, Value
+from npcraft.brains.program import Call, Note, Program, Value
 from npcraft.brains.schema import BrainFile, Plain
 from npcraft.brains.tunables import Tunables
 from npcraft.brains.vocabulary import COMPLETIONS, GAMES, Declared, Vocabulary
@@ -34,8 +35,10 @@ class Compiler:
         self._names: dict[str, Value] = {}
         self._used: set[str] = set()
         self.tunables = Tunables(document, self.asm)
+        self.notes: list[Note] = []
         self._declare_names()
         self._declare_events()
+        self._declare_reaction_time()
 
     @contextmanager
     def at(self, where: Where) -> Iterator[None]:
@@ -85,9 +88,9 @@ class Compiler:
             named = self.behaviours[number].named
             for argument, node in _named_arguments(keywords).items():
                 value = self._argument(name, argument, node, declared, self._expressions(since))
-                named[argument] = (
-                    self._kept(value) if self.asm.is_scratch(value.register) else value
-                )
+                if self.asm.is_scratch(value.register):
+                    value = self.asm.remember(f"in {where[-2]}: {argument}", self._kept(value))
+                named[argument] = value
         return number
 
     def event(self, name: str, where: Where) -> tuple[int, int]:
@@ -102,32 +105,56 @@ class Compiler:
         for name, source in self.file.events.items():
             if source is not None:
                 holds = self.condition(source, ("events", name), since)
-                self.asm.emit(Op.RAISE, self.event(name, ())[0], holds, self.asm.register())
+                latch = self.asm.remember(f"raised {name}", Value(self.asm.register()))
+                self.asm.emit(Op.RAISE, self.event(name, ())[0], holds, latch.register)
 
-    def finish(self, states: Sequence[str]) -> tuple[Program, Layout]:
-        """End the decision by dropping the events that no rule kept."""
+    def note(self, text: str, conditions: Iterable[str], since: int) -> Note:
+        """Emit the record of a firing, with the values of the names in its conditions."""
+        asm, expressions, values = self.asm, self._expressions(since), {}
+        for source in conditions:
+            nodes = [n for n in ast.walk(parse_expression(source)) if isinstance(n, ast.Name)]
+            for node in sorted(nodes, key=lambda node: node.col_offset):
+                if node.id not in values and (node.id in self._names or node.id == TIME_IN_STATE):
+                    values[node.id] = self._kept(expressions.value(node))
+        decision, time = (self._kept(Value(register)).register for register in (DECISIONS, CLOCK))
+        asm.release_scratch()
+        return Note(text, decision, time, values)
+
+    def finish(self, states: Mapping[str, int]) -> tuple[Program, Layout]:
+        """End the decision. `states` gives the call that each state makes, or -1."""
+        spent = self.asm.registers([0.0] * len(self.behaviours))
+        self.asm.emit(Op.SPEND, spent, 0, len(self.behaviours))
         end = Label()
         self.asm.emit(Op.JUMP_UNLESS, end, EVENTS_WAITING)
         self.asm.emit(Op.EXPIRE, self._pending, self._kept_events, len(self._events))
         self.asm.place(end)
+        layout = self.tunables.layout()
+        for group in layout.groups if self.file.odds == "random" else ():
+            for option, register in zip(group.options, layout.registers[group.genes], strict=False):
+                self.asm.remember(f"odds {group.name}: {option}", Value(int(register)))
         effect_list = self.asm.registers([0.0] * len(self._effects))
         code, memory = self.asm.finish(effect_list)
-        facts = self._game.facts if self._game else self.file.facts
+        facts = self._inputs
         program = Program(
             code=code,
             memory=memory,
-            facts={n: self._names[n] for n in facts if not self._game or n in self._used},
+            facts={n: value for n, value in facts.items() if not self._game or n in self._used},
             facts_read=frozenset(self._used & set(facts)),
-            events={name: self._pending + index for name, index in self._events.items()},
+            events=self._inbox,
             params={name: self._names[name] for name in self.file.params},
             variables={name: self._names[name] for name in self.file.variables},
             behaviours=tuple(self.behaviours),
             effects=tuple(self._effects),
             effect_list=effect_list,
+            spent=spent,
+            saved=self.asm.saved,
+            timers=tuple(self.asm.timers),
+            notes=tuple(self.notes),
             states=tuple(states),
+            state_calls=tuple(states.values()),
             texts=tuple(self.asm.texts),
         )
-        return program, self.tunables.layout()
+        return program, layout
 
     def _find_game(self) -> Vocabulary | None:
         file, error = self.file, self.document.error
@@ -147,14 +174,19 @@ class Compiler:
             value = _typed(self.asm.register(), declared)
             for choice in value.choices:
                 self.asm.text_number(choice)
-            self._declare(name, value, "facts")
+            self._declare(name, self.asm.remember(f"fact {name}", value), "facts")
+        self._inputs = dict(self._names)
         for name, initial in self.file.variables.items():
-            self._declare(name, self._holding(initial), "variables")
+            value = self.asm.remember(f"variable {name}", self._holding(initial))
+            self._declare(name, value, "variables")
         for name, param in self.file.params.items():
             value = self._holding(param.value)
             self._declare(name, value, "params")
             if param.range is not None:
-                self.tunables.param(name, value.register, param.range, handicap=param.handicap)
+                where = ("params", name)
+                self.tunables.param(
+                    name, value.register, param.range, where, handicap=param.handicap
+                )
 
     def _declare(self, name: str, value: Value, section: str) -> None:
         cause = None
@@ -183,6 +215,24 @@ class Compiler:
         self._events = {name: index for index, name in enumerate(names)}
         self._pending = self.asm.registers([0.0] * len(names))
         self._kept_events = self.asm.registers([0.0] * len(names))
+        self._inbox = {name: self._pending + index for name, index in self._events.items()}
+        for name, register in self._inbox.items():
+            self.asm.remember(
+                f"{'in state: ' * (name in COMPLETIONS)}event {name}", Value(register)
+            )
+
+    def _declare_reaction_time(self) -> None:
+        if (param := self.file.reaction_time) is None:
+            return
+        seconds = self.asm.register(float(param.value))
+        if param.range is not None:
+            self.tunables.param(
+                reaction.NAME, seconds, param.range, ("reaction_time",), handicap=True
+            )
+        late = {name: at for name, at in self._inbox.items() if name not in COMPLETIONS}
+        seen, sent = reaction.delay(self.asm, seconds, self._inputs, late)
+        self._names |= seen
+        self._inbox |= sent
 
     def _expressions(self, since: int, *, allow_random: bool = False) -> Expressions:
         def look_up(name: str) -> Value | None:

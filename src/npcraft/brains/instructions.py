@@ -19,8 +19,9 @@ STARTED = 4  # 1 if that call began in the last decision
 EFFECT_COUNT = 5  # how many effects the last decision listed
 EVENTS_WAITING = 6  # not 0 while any event is pending
 STATE = 7  # the active part of the brain, for display
-DT = 8  # seconds since the previous decision
-FIRST_FACT = 9
+DECISIONS = 8  # how many it has made
+DT = 9  # seconds since the previous decision
+FIRST_FACT = 10
 
 
 class Op(IntEnum):
@@ -52,6 +53,7 @@ class Op(IntEnum):
     RAISE = 25  # if b has become true since c, its latch, was set: one more event in a
     EXPIRE = 26  # the c pending counts at a become the c kept counts at b, which become 0
     EMIT = 27  # add effect number a to the list that starts at b
+    SPEND = 28  # add DT to the CALLth of the c registers that start at a
 
 
 # The role of each operand: register, jump target, plain number, start of a block of c
@@ -68,4 +70,5 @@ ROLES: dict[Op, str] = {
     Op.ROLL: "rbn",
     Op.EXPIRE: "bbn",
     Op.EMIT: "ne-",
+    Op.SPEND: "b-n",
 }

@@ -4,8 +4,17 @@ import math
 
 import numpy as np
 
-from npcraft.brains.instructions import CALL, CLOCK, DT, EFFECT_COUNT, EVENTS_WAITING, STARTED, Op
-from npcraft.chance import branch, draw, sow
+from npcraft.brains.instructions import (
+    CALL,
+    CLOCK,
+    DECISIONS,
+    DT,
+    EFFECT_COUNT,
+    EVENTS_WAITING,
+    STARTED,
+    Op,
+)
+from npcraft.chance import SEEDS, branch, draw, sow
 from npcraft.jit import Array, entry, inlined, kernel
 
 BAD_INPUT = -1
@@ -15,6 +24,7 @@ BAD_INPUT = -1
 def run(code: Array, memory: Array, position: int) -> None:
     """Make one decision with the verified program that starts at `position` in `code`."""
     memory[CLOCK] += memory[DT]
+    memory[DECISIONS] += 1.0
     memory[STARTED] = 0.0
     effects = 0
     while True:
@@ -90,6 +100,8 @@ def run(code: Array, memory: Array, position: int) -> None:
         elif op == Op.EMIT:
             memory[b + effects] = a
             effects += 1
+        elif op == Op.SPEND and 0.0 <= memory[CALL] < c:
+            memory[a + int(memory[CALL])] += memory[DT]
 
 
 @kernel
@@ -161,3 +173,29 @@ def decide(code: Array, memory: Array, inputs_end: int) -> int:
         return BAD_INPUT
     run(code, memory, 0)
     return int(memory[CALL])
+
+
+@entry
+def spawn_all(memories: Array, redrawn: Array, seed: int) -> None:
+    for member in range(len(memories)):
+        own = (seed + member) % SEEDS
+        awaken(memories[member], redrawn, own, own)
+
+
+@entry
+def decide_all(
+    code: Array, memories: Array, registers: Array, facts: Array, dt: float, calls: Array
+) -> bool:
+    """False, with nothing changed, if a fact is not finite."""
+    for member in range(len(memories)):
+        for column in range(len(registers)):
+            if not math.isfinite(facts[member, column]):
+                return False
+    for member in range(len(memories)):
+        memory = memories[member]
+        memory[DT] = dt
+        for column in range(len(registers)):
+            memory[registers[column]] = facts[member, column]
+        run(code, memory, 0)
+        calls[member] = memory[CALL]
+    return True

@@ -1,7 +1,7 @@
 """A compiled brain, and the proof that it is safe to run without bounds checks."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,18 @@ class Call(NamedTuple):
     line: int
 
 
+class Note(NamedTuple):
+    """The registers in which a rule records its latest firing, for `explain`."""
+
+    text: str
+    decision: int
+    time: int
+    values: dict[str, Value]
+    options: tuple[str, ...] = ()  # of its odds, if it has any
+    odds: int = 0
+    rolled: int = 0
+
+
 @dataclass(frozen=True)
 class Program:
     """Code, the memory that a character starts with, and the names of what is in it."""
@@ -43,18 +55,27 @@ class Program:
     behaviours: tuple[Call, ...]
     effects: tuple[Call, ...]
     effect_list: int
+    spent: int  # the first of the registers that hold the seconds in each behaviour call
+    saved: dict[str, Value]  # what a character carries over; names with "in " go with its state
+    timers: tuple[int, ...]  # registers that start from the clock where nothing was saved
+    notes: tuple[Note, ...]
     states: tuple[str, ...]
+    state_calls: tuple[int, ...]  # the call that each state makes; -1 if one cannot rest in it
     texts: tuple[str, ...]
 
-    def __post_init__(self) -> None:
-        verify(self.code, len(self.memory))
-        self.code.flags.writeable = False
+    def names(self) -> dict[str, Any]:
+        """What is where in the memory, as plain data. `docs/export.md` describes it."""
 
-    def read(self, memory: Array, value: Value) -> float | bool | str:
-        number = float(memory[value.register])
-        if value.type == "text":
-            return self.texts[int(number)]
-        return number != 0 if value.type == "flag" else number
+        def calls(listed: tuple[Call, ...]) -> list[dict[str, Any]]:
+            return [{"name": c.name, "args": c.positional, "kwargs": c.named} for c in listed]
+
+        as_they_are = "facts events params variables saved timers states state_calls texts"
+        return {name: getattr(self, name) for name in as_they_are.split()} | {
+            "behaviours": calls(self.behaviours),
+            "effects": calls(self.effects),
+            "effect_list": self.effect_list,
+            "spent": self.spent,
+        }
 
 
 def verify(code: Array, memory_size: int) -> None:

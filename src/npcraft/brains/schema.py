@@ -75,6 +75,12 @@ class Param(Section):
         return self
 
 
+def _seconds(param: Param) -> Param:
+    if not isinstance(param.value, float) or min(param.range or [param.value]) < 0:
+        raise ValueError("a reaction time is a number of seconds, 0 or more")
+    return param
+
+
 class BrainFile(Section):
     format: Format = 1
     name: str | None = None
@@ -85,6 +91,7 @@ class BrainFile(Section):
         dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], _Named
     ] = {}
     behaviours: Annotated[list[str], OneOrMany] = []
+    reaction_time: Annotated[Param, pydantic.AfterValidator(_seconds)] | None = None
     params: dict[str, Param] = {}
     variables: dict[str, Plain] = {}
     events: Annotated[dict[str, Source | None], _Named] = {}

@@ -24,9 +24,9 @@ class Tunables:
         self._rows: dict[tuple[Span, ...], int] = {}
 
     def param(
-        self, name: str, register: int, bounds: tuple[float, float], *, handicap: bool
+        self, name: str, register: int, bounds: tuple[float, float], where: Where, *, handicap: bool
     ) -> None:
-        where = ("params", name, "value")
+        where = (*where, "value")
         genes = self._add(register, [self._claim(where)], where)
         self._groups.append(Group(name, genes, (), *bounds, handicap))
 

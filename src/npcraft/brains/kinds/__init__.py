@@ -12,8 +12,8 @@ from npcraft.errors import InputError, unknown
 
 class Kind(NamedTuple):
     schema: type[BrainFile]
-    # Emits the code. Returns the names that the STATE register counts through, and a diagram.
-    build: Callable[[Compiler, Any], tuple[list[str], dict[str, Any]]]
+    # Emits the code. Returns what `Compiler.finish` takes, and a diagram.
+    build: Callable[[Compiler, Any], tuple[dict[str, int], dict[str, Any]]]
 
 
 KINDS = {"machine": Kind(machine.MachineFile, machine.build)}

@@ -11,8 +11,9 @@ from npcraft.brains.kinds.machine.schema import MachineFile
 __all__ = ["MachineFile", "build"]
 
 
-def build(compiler: Compiler, file: MachineFile) -> tuple[list[str], dict[str, Any]]:
+def build(compiler: Compiler, file: MachineFile) -> tuple[dict[str, int], dict[str, Any]]:
     chart = Chart(compiler.document, file)
-    Emitter(compiler, chart).emit()
+    emitter = Emitter(compiler, chart)
+    emitter.emit()
     advise(compiler, chart)
-    return [state.name for state in chart.states], chart.diagram()
+    return {s.name: emitter.call_numbers.get(s, -1) for s in chart.states}, chart.diagram()

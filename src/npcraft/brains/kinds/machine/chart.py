@@ -81,6 +81,8 @@ class Chart:
     def _add(self, name: str, body: StateBody, where: Where, parent: State | None) -> State:
         error = self._document.error
         state = State(name, len(self.states), body, where, parent)
+        if parent and not name:
+            raise error(where, "a state needs a name")
         if name in self._named:
             first = self._document.line(self._named[name].where)
             raise error(where, f"there is already a state {name!r}, on line {first}; rename one")

@@ -13,6 +13,7 @@ from npcraft.brains.compiler import TIME_IN_STATE, Compiler
 from npcraft.brains.instructions import CALL, CLOCK, EVENTS_WAITING, STARTED, STATE, Op
 from npcraft.brains.kinds.machine.chart import Chart, State
 from npcraft.brains.kinds.machine.schema import Rule
+from npcraft.brains.program import Note, Value
 from npcraft.brains.vocabulary import COMPLETIONS
 from npcraft.documents import Where
 
@@ -25,11 +26,20 @@ class Emitter:
         self._asm = asm = compiler.asm
         self._chart = chart
         self._target = asm.register()  # the state that a rule has chosen; 0 until one has
-        self._leaf_entered = asm.register()
-        self._entered_at_depth: dict[int, int] = defaultdict(asm.register)
-        self._latches: dict[Where, int] = defaultdict(asm.register)
+        self._leaf_entered = asm.timer("in state: since")
+        self._entered = {
+            state: asm.timer(f"in {state.name}: since")
+            for state in chart.states[1:]
+            if state.children
+        }
+        self._latches = {
+            where: asm.remember(f"in {state.name}: {rule.trigger}", Value(asm.register())).register
+            for state in chart.states
+            for rule, where in state.rules()
+            if rule.when is not None
+        }
         self._leaves = [state for state in chart.states if not state.children]
-        self._call_numbers = {leaf: number for number, leaf in enumerate(self._leaves)}
+        self.call_numbers = {leaf: number for number, leaf in enumerate(self._leaves)}
 
     def emit(self) -> None:
         asm, root = self._asm, self._chart.root
@@ -47,9 +57,7 @@ class Emitter:
 
     def _since(self, state: State) -> int:
         """The register from which `time_in_state` counts in the rules of a state."""
-        if state.parent is None or not state.children:
-            return self._leaf_entered
-        return self._entered_at_depth[len(state.lineage)]
+        return self._entered.get(state, self._leaf_entered)
 
     def _start(self) -> None:
         started, leaf = Label(), self._chart.root.first_leaf
@@ -61,7 +69,7 @@ class Emitter:
 
     def _begin(self, leaf: State) -> None:
         self._asm.set(STATE, leaf.number)
-        self._asm.set(CALL, self._call_numbers[leaf])
+        self._asm.set(CALL, self.call_numbers[leaf])
         self._asm.set(STARTED, 1)
 
     def _to_child(self, state: State, register: int, labels: Mapping[State, Label]) -> None:
@@ -95,6 +103,7 @@ class Emitter:
             asm.emit(Op.JUMP_UNLESS, passed, compiler.condition(rule.guard, (*where, "if"), since))
         if rule.cooldown is not None:
             fired_at = asm.register(_LONG_AGO)
+            asm.remember(f"cooldown {state.name}: {rule.trigger}", Value(fired_at))
             if rule.cooldown.startswith("-"):
                 raise compiler.document.error((*where, "cooldown"), "a cooldown cannot be negative")
             wait = compiler.condition(rule.cooldown, (*where, "cooldown"), since)
@@ -113,9 +122,19 @@ class Emitter:
             asm.emit(Op.SUBTRACT, kept, kept, asm.constant(1))
         if rule.cooldown is not None:
             asm.emit(Op.COPY, fired_at, CLOCK)
+        note = self._note(state, rule, where)
         compiler.actions(rule.then, (*where, "then"), since)
-        self._choose(state, rule, where, passed)
+        compiler.notes.append(self._choose(state, rule, where, note, passed))
         asm.place(passed)
+
+    def _note(self, state: State, rule: Rule, where: Where) -> Note:
+        compiler = self._compiler
+        raised_by = compiler.file.events.get(rule.event or "")
+        text = f"The rule '{rule.trigger}'{f' ({raised_by})' if raised_by else ''}"
+        text += f" of {state.name or 'every state'}, on line {compiler.document.line(where)},"
+        return compiler.note(
+            text, filter(None, (rule.when, raised_by, rule.guard)), self._since(state)
+        )
 
     def _watch(self, state: State, rule: Rule, where: Where) -> int:
         """Test a `when`. Its latch, set when it fires, opens again once it is false."""
@@ -123,18 +142,21 @@ class Emitter:
         self._asm.emit(Op.AND, self._latches[where], self._latches[where], holds)
         return holds
 
-    def _choose(self, state: State, rule: Rule, where: Where, chosen: Label) -> None:
+    def _choose(self, state: State, rule: Rule, where: Where, note: Note, chosen: Label) -> Note:
         asm = self._asm
         targets = [self._chart.target(name, where) for name in rule.to]
         labels = [Label() for _ in targets]
         if len(targets) > 1:
             name = f"{state.name or 'any state'}: {rule.trigger}"
             odds = self._compiler.tunables.odds(name, rule.to, (*where, "to"), locked=rule.locked)
-            asm.switch(asm.compute(Op.ROLL, odds, len(targets)), 0, labels)
+            note = note._replace(options=tuple(rule.to), odds=odds, rolled=asm.register())
+            asm.emit(Op.ROLL, note.rolled, odds, len(targets))
+            asm.switch(note.rolled, 0, labels)
         for target, label in zip(targets, labels, strict=True):
             asm.place(label)
             asm.set(self._target, target.number if target else 0)
             asm.emit(Op.JUMP, chosen)
+        return note
 
     def _jump_unless_within(self, label: Label, register: int, first: int, last: int) -> None:
         asm = self._asm

@@ -1,0 +1,50 @@
+"""A candidate as a user's game receives it."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from npcraft.brains.brain import Brain
+from npcraft.brains.character import Character
+from npcraft.brains.crowd import Crowd
+from npcraft.jit import Array
+
+
+class Variant(Brain):
+    """A brain with other numbers, made without reading its file again until someone asks for it.
+
+    It remembers whom it has spawned, so that their time in each behaviour can be added up.
+    """
+
+    def __init__(self, base: Brain, vector: Array) -> None:
+        memory = base.program.memory.copy()
+        memory[base.layout.registers] = vector
+        self._base = base
+        self.program = replace(base.program, memory=memory)
+        self.name, self.kind, self.random_odds = base.name, base.kind, base.random_odds
+        self.wiring, self.redrawn, self.behaviours = base.wiring, base.redrawn, base.behaviours
+        self._spawned: list[Character | Crowd] = []
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._written, name)
+
+    @cached_property
+    def _written(self) -> Brain:
+        vector = self.program.memory[self._base.layout.registers]
+        return self._base if self.random_odds else self._base.with_vector(vector, rounded=False)
+
+    def spawn(self, seed: int | None = None) -> Character:
+        self._spawned.append(character := super().spawn(seed))
+        return character
+
+    def spawn_crowd(self, count: int, seed: int | None = None) -> Crowd:
+        self._spawned.append(crowd := super().spawn_crowd(count, seed))
+        return crowd
+
+    def seconds(self) -> dict[str, float]:
+        """The time in each behaviour, over everyone spawned."""
+        totals = dict.fromkeys(self.behaviours, 0.0)
+        for spawned in self._spawned:
+            for name, seconds in spawned.seconds.items():
+                totals[name] = totals.get(name, 0.0) + seconds
+        return totals
