@@ -6,33 +6,41 @@ from typing import TYPE_CHECKING, Any
 # Loaded on first use, so that `npcraft --help` and `npcraft.nav` pay only for what they need.
 _HOMES = {
     "npcraft.api.authoring": ("check", "new_brain", "show"),
+    "npcraft.api.balancing": ("calibrate", "personalities"),
+    "npcraft.api.exporting": ("export",),
+    "npcraft.hosts": ("GameError",),
     "npcraft.api.battling": ("Match", "battle", "save_replay"),
-    "npcraft.api.evolving": ("evolve", "open_run"),
-    # Brain comes by way of the arena, so that `game: arena` is known wherever it is used.
-    "npcraft.arena.library": ("Brain",),
+    "npcraft.api.evolving": ("evolve",),
     "npcraft.arena": ("Battle", "Scenario", "load_brain", "load_replay", "load_scenario"),
-    "npcraft.brains": ("Character", "Effect"),
+    "npcraft.brains": ("Brain", "Character", "Crowd", "Difficulty", "Effect", "LiveBrain"),
     "npcraft.errors": ("InputError",),
-    "npcraft.training": ("Evolution",),
+    "npcraft.training": ("Evolution", "open_run"),
 }
 
 __all__ = [
     "Battle",
     "Brain",
     "Character",
+    "Crowd",
+    "Difficulty",
     "Effect",
     "Evolution",
+    "GameError",
     "InputError",
+    "LiveBrain",
     "Match",
     "Scenario",
     "battle",
+    "calibrate",
     "check",
     "evolve",
+    "export",
     "load_brain",
     "load_replay",
     "load_scenario",
     "new_brain",
     "open_run",
+    "personalities",
     "save_replay",
     "show",
 ]
@@ -40,11 +48,14 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from npcraft.api.authoring import check, new_brain, show
+    from npcraft.api.balancing import calibrate, personalities
     from npcraft.api.battling import Match, battle, save_replay
     from npcraft.api.evolving import evolve
+    from npcraft.api.exporting import export
     from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
-    from npcraft.brains import Brain, Character, Effect
+    from npcraft.brains import Brain, Character, Crowd, Difficulty, Effect, LiveBrain
     from npcraft.errors import InputError
+    from npcraft.hosts import GameError
     from npcraft.training import Evolution, open_run
 
 

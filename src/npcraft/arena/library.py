@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import TypeAlias
 
-import npcraft.arena.linking  # noqa: F401 (lets brain files say `game: arena`)
 from npcraft.arena.scenario import Scenario
 from npcraft.brains import Brain
 from npcraft.errors import InputError, nearest

@@ -1,5 +1,6 @@
 """A brain: an author's file, compiled."""
 
+import json
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -80,6 +81,15 @@ class Brain:
             "memory": self.program.memory.tolist(),
             "code": self.program.code.view(np.uint32).tolist(),
         }
+
+    def renamed(self, name: str) -> "Brain":
+        document, quoted = self.document, json.dumps(name, ensure_ascii=False)
+        if "name" in map(str.lower, document.data):
+            gap = " " if document.get("name") is None else ""
+            text = document.rewritten([(document.span(("name",)), gap + quoted)])
+        else:
+            text = document.with_key("name", quoted)
+        return Brain(text, file=self.file)
 
     def with_reaction_time(self, most: float) -> "Brain":
         """With a reaction time of 0 that can be calibrated up to `most`, unless it has its own."""

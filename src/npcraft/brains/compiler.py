@@ -14,7 +14,7 @@ from npcraft.brains.layout import Layout
 from npcraft.brains.program import Call, Note, Program, Value
 from npcraft.brains.schema import BrainFile, Plain
 from npcraft.brains.tunables import Tunables
-from npcraft.brains.vocabulary import COMPLETIONS, GAMES, Declared, Vocabulary
+from npcraft.brains.vocabulary import COMPLETIONS, Declared, Vocabulary, find_game
 from npcraft.documents import Document, Where
 from npcraft.errors import InputError, unknown
 
@@ -162,11 +162,10 @@ class Compiler:
             if not file.behaviours:
                 raise error((), "list the game's 'behaviours' and 'facts', or say 'game: arena'")
             return None
-        if file.game not in GAMES:
-            raise error(("game",), unknown("game", file.game, GAMES))
         if file.facts or file.behaviours:
             raise error(("game",), "'game' supplies the facts and behaviours; drop it or the lists")
-        return GAMES[file.game]
+        with self.at(("game",)):
+            return find_game(file.game)
 
     def _declare_names(self) -> None:
         # Facts come first, in one row, so that a caller can write them all at once.

@@ -89,6 +89,20 @@ class Layout:
         np.divide(result, totals, out=result, where=self.is_odds)
         return np.clip(result, self.low, self.high)
 
+    def rounded(self, vector: Array) -> Array:
+        """The vector that a file holds once this one has been written to it."""
+        return self.normalised([float(text) for text in self.written(vector)])
+
+    def in_words(self, vector: Array) -> dict[str, str]:
+        words = {}
+        for group in self.groups:
+            values = vector[group.genes].tolist()
+            odds = [
+                f"{o} {v:.0%}" for o, v in zip(group.options, values, strict=False) if v > 0.005
+            ]
+            words[group.name] = ", ".join(odds) or f"{values[0]:g}"
+        return words
+
     def written(self, vector: Array) -> list[str]:
         """Each number to a thousandth of its range, which is as much as a reader wants."""
         texts = []

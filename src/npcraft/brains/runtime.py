@@ -122,7 +122,7 @@ class BaseCharacter:
         return seconds
 
     def save(self) -> dict[str, Any]:
-        """JSON-safe data for `Brain.restore`. It goes by names, so it outlives edits to the brain."""
+        """JSON-safe data for `Brain.restore`. It goes by names, so it outlives edits."""
         values = self._read(self._data["saved"])
         kept = {name: v for name, v in values.items() if isinstance(v, str) or math.isfinite(v)}
         return {"format": FORMAT, "state": self.state or "", "values": kept}

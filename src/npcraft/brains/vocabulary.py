@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.metadata import entry_points
+
+from npcraft.errors import InputError, unknown
 
 # "number", "flag", or the texts to choose from.
 Declared = str | tuple[str, ...]
@@ -22,3 +25,13 @@ GAMES: dict[str, Vocabulary] = {}
 
 def register_game(name: str, vocabulary: Vocabulary) -> None:
     GAMES[name] = vocabulary
+
+
+def find_game(name: str) -> Vocabulary:
+    """A registered game, or one that an installed package registers when its entry point loads."""
+    if name not in GAMES:
+        for game in entry_points(group="npcraft.games"):
+            game.load()
+    if name not in GAMES:
+        raise InputError(unknown("game", name, GAMES))
+    return GAMES[name]

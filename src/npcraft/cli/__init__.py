@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 import npcraft
-from npcraft.cli import battle, check, evolve, extract, new, show, watch
+from npcraft.cli import (
+    battle,
+    calibrate,
+    check,
+    evolve,
+    export,
+    extract,
+    new,
+    personalities,
+    show,
+    watch,
+)
 from npcraft.cli.common import note, spread_lists
 from npcraft.errors import InputError
 
@@ -21,6 +32,9 @@ app = typer.Typer(
 for command in (
     evolve.evolve,
     battle.battle,
+    calibrate.calibrate,
+    personalities.personalities,
+    export.export,
     new.new,
     check.check,
     show.show,

@@ -1,9 +1,12 @@
 """Options and output that the commands share."""
 
+import itertools
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,7 +16,8 @@ Force = Annotated[bool, typer.Option("--force", help="Replace files that exist."
 Seed = Annotated[int | None, typer.Option(help="Repeat a result. [default: a new one]")]
 Workers = Annotated[int | None, typer.Option(help="[default: one a core]")]
 
-_LIST_OPTIONS = ("--against",)
+_LIST_OPTIONS = ("--against", "--ship")
+RUNS = Path("runs")
 
 
 def spread_lists(arguments: list[str]) -> list[str]:
@@ -27,6 +31,11 @@ def spread_lists(arguments: list[str]) -> list[str]:
             spread.append(option)
         spread.append(argument)
     return spread
+
+
+def free_folder(brain: str, suffix: str = "") -> Path:
+    name = re.sub(r"\W+", "_", Path(brain).stem) + suffix
+    return next(path for n in itertools.count(1) if not (path := RUNS / f"{name}-{n}").exists())
 
 
 def note(text: str) -> None:

@@ -1,5 +1,3 @@
-import itertools
-import re
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,26 +6,25 @@ import typer
 from typer import Option
 
 import npcraft
-from npcraft.cli.common import Json, Seed, Workers, answer, note, progress
+from npcraft.cli import venue as at
+from npcraft.cli.common import RUNS, Json, Seed, Workers, answer, free_folder, note, progress
 from npcraft.errors import InputError
-
-_RUNS = Path("runs")
 
 
 def evolve(
     brain: Annotated[
         str | None, typer.Argument(help="A file or stock name. [default: recruit, from random]")
     ] = None,
-    against: Annotated[
-        list[str] | None, Option(metavar="BRAIN...", help="Opponents. [default: veteran]")
-    ] = None,
-    scenario: Annotated[
-        str | None, Option(help="A file or stock name. [default: skirmish]")
-    ] = None,
+    against: at.Against = None,
+    scenario: at.Scenario = None,
+    game: at.Game = None,
+    command: at.Command = None,
     method: Annotated[str | None, Option(metavar="cma|ga|random", help="[default: cma]")] = None,
-    battles: Annotated[int | None, Option(help="The budget. [default: 50000]")] = None,
+    battles: Annotated[
+        int | None, Option(help="The budget. [default: 50000; your game 2000]")
+    ] = None,
     test_battles: Annotated[
-        int | None, Option(help="Fresh battles against each opponent at the end. [default: 4000]")
+        int | None, Option(help="At the end, for each opponent. [default: 4000; your game a fifth]")
     ] = None,
     from_random: Annotated[
         bool, Option("--from-random", help="Ignore the written odds and tunable values.")
@@ -49,6 +46,9 @@ def evolve(
     mutation: Annotated[float | None, Option(help="ga: chance a gene. [default: 0.005]")] = None,
     seed: Seed = None,
     workers: Workers = None,
+    scheduler: at.Scheduler = None,
+    timeout: at.Timeout = None,
+    ship: at.Ship = None,
     as_json: Json = False,
 ) -> None:
     """Tune a brain by playing it, and write a report."""
@@ -61,11 +61,12 @@ def evolve(
         "crossover": crossover,
         "mutation": mutation,
     }
-    folder = out or (_latest_run() if resume else _free_folder(brain or "recruit"))
+    folder = out or (_latest_run() if resume else free_folder(brain or "recruit"))
     try:
         with progress("Evolving") as update:
             result = npcraft.evolve(
                 brain,
+                at.play(game, command),
                 against=against or None,
                 scenario=scenario,
                 method=method,
@@ -74,15 +75,22 @@ def evolve(
                 from_random=from_random or None,
                 seed=seed,
                 workers=workers,
+                scheduler=scheduler,
+                timeout=timeout,
+                ship=ship,
                 out=folder,
                 resume=resume,
-                on_progress=lambda at: update(at.battles, at.budget, f"score {at.mean_score:+.1f}"),
+                on_progress=lambda now: update(
+                    now.battles, now.budget, f"score {now.mean_score:+.3g}"
+                ),
                 **{name: value for name, value in options.items() if value is not None},
             )
             update(result.battles, result.battles, "battles")
     except KeyboardInterrupt:
         if folder.is_dir():
-            note(f"Stopped. Go on with: npcraft evolve --resume --out {shlex.quote(str(folder))}")
+            again = {"--out": folder, "--game": game, "--command": command}
+            words = [str(word) for pair in again.items() if pair[1] for word in pair]
+            note(f"Stopped. Go on with: npcraft evolve --resume {shlex.join(words)}")
         raise typer.Exit(130) from None
     _report(result, folder, as_json)
 
@@ -116,13 +124,8 @@ def _report(result: "npcraft.Evolution", folder: Path, as_json: bool) -> None:
     answer(as_json, data, "\n".join(lines))
 
 
-def _free_folder(brain: str) -> Path:
-    name = re.sub(r"\W+", "_", Path(brain).stem)
-    return next(path for n in itertools.count(1) if not (path := _RUNS / f"{name}-{n}").exists())
-
-
 def _latest_run() -> Path:
-    stores = list(_RUNS.glob("*/run.sqlite"))
+    stores = list(RUNS.glob("*/run.sqlite"))
     if not stores:
-        raise InputError("holds no run to resume; give the run's folder with --out", file=_RUNS)
+        raise InputError("holds no run to resume; give the run's folder with --out", file=RUNS)
     return max(stores, key=lambda store: store.stat().st_mtime).parent

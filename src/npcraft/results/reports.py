@@ -30,9 +30,7 @@ def evolution_report(
     replay: Mapping[str, Any] | None,
 ) -> str:
     diagram, tally = after
-    opponents = ", ".join(name for name, _ in by_opponent)
-    where = f"Against {opponents} in {setting}" if opponents else f"In {setting}"
-    lead = f"{where}. Method {method}, seed {seed}."
+    lead = f"{setting}. Method {method}, seed {seed}."
     sections = [
         f"<p>{escape(lead)}</p>",
         '<div class="figures">',
@@ -42,7 +40,7 @@ def evolution_report(
             "Battles of training", f"{battles:,}", f"in {len(history['battles']):,} generations"
         ),
         "</div>",
-        _opponents(by_opponent or [("all", tally)]),
+        _opponents(by_opponent or [("the game", tally)]),
         _learning(history, checkpoints),
     ]
     if replay is not None:

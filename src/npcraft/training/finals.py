@@ -1,6 +1,7 @@
 """The last battles of a run's budget, which turn its finalists into one answer."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -29,7 +30,9 @@ def choose(
     checks = _checks(budget, written)
     if not checks:
         return winner, played
-    tidied = _restore_idle_groups(trials, winner, written, checks)
+    tidied = restore_idle_groups(
+        lambda each: trials.play(each[None], Purpose.PLAY_OFF, 0, checks)[0], winner, written
+    )
     return tidied, played + checks * (len(written.layout.groups) + 1)
 
 
@@ -57,12 +60,17 @@ def _play_off(trials: Trials, finalists: Array, allowance: int) -> tuple[Array, 
     return finalists[0], played
 
 
-def _restore_idle_groups(trials: Trials, vector: Array, written: Brain, battles: int) -> Array:
-    """Give back the author's numbers wherever that changes no battle, as ours are noise there."""
-    scores = trials.play(vector[None], Purpose.PLAY_OFF, 0, battles)[0]
+def restore_idle_groups(
+    scores_of: Callable[[Array], Array], vector: Array, written: Brain
+) -> Array:
+    """Give back the author's numbers wherever that changes no battle, as ours are noise there.
+
+    `scores_of` plays a vector, always on the same seeds.
+    """
+    scores = scores_of(vector)
     for group in written.layout.groups:
         restored = vector.copy()
         restored[group.genes] = written.vector[group.genes]
-        if np.array_equal(trials.play(restored[None], Purpose.PLAY_OFF, 0, battles)[0], scores):
+        if np.array_equal(scores_of(restored), scores):
             vector = restored
     return vector

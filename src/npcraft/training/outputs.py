@@ -28,7 +28,7 @@ def refuse_foreign_files(folder: Path, run: Run | None) -> None:
 def write_outputs(
     run: Run, folder: Path, evolution: Evolution, setting: str, replay: dict[str, Any] | None
 ) -> None:
-    """`setting` names the game for the report, and `replay` is a battle to show in it."""
+    """`setting` says where and against whom it played, and `replay` is a battle to show in it."""
     history = _history(run)
     texts = {
         BEST: evolution.best.text,

@@ -105,6 +105,10 @@ class Run:
         """The brain as its author wrote it."""
         return Brain(**self.settings["brain"])
 
+    def copy_to(self, folder: Path) -> None:
+        with drafting(folder / FILE_NAME) as draft, closing(sqlite3.connect(draft)) as copy:
+            self._connection.backup(copy)
+
     def add(self, generation: Generation) -> None:
         self._query(
             "INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from npcraft.brains import Brain
-from npcraft.brains.games import Batch, Game
+from npcraft.brains.games import Batch, Game, Outcomes
 from npcraft.jit import Array
 from npcraft.seeds import Purpose, battle_seeds
 
@@ -18,7 +18,12 @@ class Trials:
     seed: int
 
     def play(self, vectors: Array, purpose: Purpose, first: int, count: int) -> tuple[Array, Array]:
-        """Scores and results, a row for each vector, of battles `first` to `first + count`.
+        """Scores and results, with a row for each vector."""
+        outcomes = self.outcomes(vectors, purpose, first, count)
+        return outcomes.scores.reshape(-1, count), outcomes.results.reshape(-1, count)
+
+    def outcomes(self, vectors: Array, purpose: Purpose, first: int, count: int) -> Outcomes:
+        """Battles `first` to `first + count`, for one vector after another.
 
         The opponents take turns, so battle `n` is against opponent `n` modulo their number.
         """
@@ -31,5 +36,4 @@ class Trials:
             opponent=np.tile(opponent, len(vectors)),
             seeds=np.tile(battle_seeds(self.seed, purpose, first, count), len(vectors)),
         )
-        outcomes = self.game.play(batch)
-        return outcomes.scores.reshape(-1, count), outcomes.results.reshape(-1, count)
+        return self.game.play(batch)

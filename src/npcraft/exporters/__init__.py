@@ -5,8 +5,8 @@ from pathlib import Path
 
 from npcraft.brains import Brain
 from npcraft.errors import InputError, unknown
-from npcraft.export.lua import lua_module
-from npcraft.export.python import python_runtime
+from npcraft.exporters.lua import lua_module
+from npcraft.exporters.python import python_runtime
 
 _RUNTIMES = Path(__file__).parent / "runtimes"
 _COPIED = {"python": (), "javascript": ("npcraft.mjs", "npcraft.d.mts"), "lua": ("npcraft.lua",)}

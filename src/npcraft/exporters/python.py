@@ -13,7 +13,7 @@ _SOURCES = {
     "brains/instructions.py": {"INSTRUCTION", "MOST_INSTRUCTIONS", "Op", "ROLES"},
     "brains/interpreter.py": {"BAD_INPUT", "send", "spawn", "decide", "spawn_all", "decide_all"},
     "brains/runtime.py": set(),
-    "export/runtimes/standalone.py": set(),
+    "exporters/runtimes/standalone.py": set(),
 }  # each with the names that the runtime leaves out
 _REWRITES = [
     (r"^@(kernel|inlined)\n", ""),
@@ -23,7 +23,7 @@ _REWRITES = [
     (r": Array\b", ": Any"),
     (r"  # type: ignore\S*", ""),
 ]
-_HEADER = '''"""Runs npcraft brains with nothing but Python 3.10 or newer. Written by `npcraft export`.
+_HEADER = '''"""Runs npcraft brains on plain Python 3.10 or newer. Written by `npcraft export`.
 
     guard = load_brain("guard.json").spawn(seed=1)
     behaviour = guard.decide({"health": 1.0}, dt=1 / 60)

@@ -1,0 +1,92 @@
+"""A child process that answers one JSON line with another."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import time
+from collections import deque
+from typing import Any
+
+from npcraft.errors import InputError
+from npcraft.hosts.spec import GameSpec
+
+_LONGEST_LINE = 1 << 22
+_ANSWER_KEYS = {"score", "error", "ready"}
+
+
+class ChildFailed(Exception):
+    """Its text finishes the sentence "The game ..."."""
+
+
+class Child:
+    def __init__(self, spec: GameSpec) -> None:
+        try:
+            # In a session of its own: Ctrl-C is ours to handle, and its children die with it.
+            self._process = subprocess.Popen(
+                spec.line,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                cwd=spec.folder,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise InputError(f"cannot start {spec.line[0]!r}: {error.strerror}") from None
+        self._said: deque[bytes] = deque(maxlen=12)
+        self._deadline: float | None = None
+        self._overdue = False
+
+    def ask(self, request: str, timeout: float) -> dict[str, Any]:
+        """Some other thread must call `enforce_deadline`, or a hung child blocks this one."""
+        self._said.clear()
+        self._deadline = time.monotonic() + timeout
+        try:
+            answer = self._exchange(request)
+            code = self._process.wait() if answer is None else None
+        finally:
+            self._deadline = None
+        if answer is None:
+            said = b"".join(self._said).decode(errors="replace").rstrip()
+            fate = f"stopped with exit code {code}"
+            if self._overdue:
+                fate = f"gave no answer in {timeout:g} s (see --timeout)"
+            raise ChildFailed(f"{fate}. It last printed:\n{said}" if said else fate)
+        if "error" in answer:
+            raise ChildFailed(f"raised {answer['error']}")
+        return answer
+
+    def _exchange(self, request: str) -> dict[str, Any] | None:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests is not None
+        assert replies is not None
+        with contextlib.suppress(OSError):  # if it has died, what it printed says why
+            requests.write(f"{request}\n".encode())
+            requests.flush()
+        while line := replies.readline(_LONGEST_LINE):
+            if line.startswith(b"{"):
+                with contextlib.suppress(ValueError, RecursionError):
+                    if _ANSWER_KEYS & (answer := json.loads(line)).keys():
+                        return dict(answer)
+            if line.strip():
+                self._said.append(line[-500:])
+        return None
+
+    def enforce_deadline(self) -> None:
+        deadline = self._deadline
+        if deadline is not None and time.monotonic() > deadline:
+            self._overdue = True
+            self.kill()
+
+    def kill(self) -> None:
+        if hasattr(os, "killpg") and self._process.returncode is None:
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+
+    def close(self) -> None:
+        """Call once no thread is in `ask`."""
+        self.kill()
+        with contextlib.suppress(OSError), self._process:
+            pass

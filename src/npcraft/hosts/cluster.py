@@ -1,0 +1,123 @@
+"""Shares the battles of any game among Dask workers. A battle's outcome is the same anywhere."""
+
+import functools
+import tempfile
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import cloudpickle
+import numpy as np
+
+from npcraft.brains import Brain
+from npcraft.brains.games import Batch, Game, Outcomes
+from npcraft.errors import InputError
+from npcraft.hosts.own_game import OwnGame
+from npcraft.hosts.spec import GameSpec
+
+Recipe = Callable[[], AbstractContextManager[Game]]  # opens a game for one thread of a worker
+
+_PATIENCE = 30  # seconds to wait for a first worker
+
+# On a worker: the game that each thread has open, with the cluster game that it belongs to.
+_open: dict[int, tuple[str, Game, ExitStack]] = {}
+
+
+class ClusterGame:
+    def __init__(self, address: str, recipe: Recipe) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            cause = "a scheduler needs Dask; in npcraft's folder, run: pip install '.[cluster]'"
+            raise InputError(cause) from None
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._token = uuid.uuid4().hex
+        # Made by a task, not scattered, so that Dask can make it again when a worker dies.
+        self._recipe = self._client.submit(bytes, cloudpickle.dumps(recipe), pure=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):
+            self._client.run(_close, self._token, on_error="ignore")
+        self._client.close()
+
+    def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
+        from distributed import KilledWorker
+
+        brains = tuple((brain.text, brain.file) for brain in (batch.brain, *batch.opponents))
+        try:
+            tasks = [
+                self._submit(batch, brains, share, decisions)
+                for share in np.array_split(np.arange(len(batch.seeds)), self._threads())
+                if len(share)
+            ]
+            parts: list[Outcomes] = self._client.gather(tasks)
+        except (OSError, CancelledError, KilledWorker) as error:
+            raise InputError(f"the cluster failed: {error!r}") from None
+        return Outcomes(
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate([part.results for part in parts]),
+            {
+                name: np.concatenate([part.behaviour_seconds[name] for part in parts])
+                for name in parts[0].behaviour_seconds
+            },
+            [made for part in parts for made in part.decisions or ()] if decisions else None,
+        )
+
+    def _threads(self) -> int:
+        if threads := sum(self._client.nthreads().values()):
+            return int(threads)
+        try:
+            self._client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            raise InputError(f"the scheduler has had no worker for {_PATIENCE} s") from None
+        return 1
+
+    def _submit(self, batch: Batch, brains: Any, share: Any, decisions: bool) -> Any:
+        used, candidate = np.unique(batch.candidate[share], return_inverse=True)
+        battles = batch.vectors[used], candidate, batch.opponent[share], batch.seeds[share]
+        arguments = self._token, self._recipe, brains, battles, decisions
+        return self._client.submit(_play, *arguments, pure=False)
+
+
+@contextmanager
+def shipped_game(spec: GameSpec, files: dict[str, bytes]) -> Iterator[Game]:
+    """A user's game on a machine that has none of its files."""
+    with (
+        tempfile.TemporaryDirectory(prefix="npcraft-") as folder,
+        OwnGame(spec.unpacked(files, Path(folder)), 1) as game,
+    ):
+        yield game
+
+
+@functools.lru_cache(maxsize=64)
+def _brain(text: str, file: str) -> Brain:
+    return Brain(text, file=file)
+
+
+def _play(token: str, recipe: bytes, brains: Any, battles: Any, decisions: bool) -> Outcomes:
+    thread = threading.get_ident()
+    if thread not in _open or _open[thread][0] != token:
+        if thread in _open:
+            _open.pop(thread)[2].close()
+        stack = ExitStack()
+        _open[thread] = token, stack.enter_context(cloudpickle.loads(recipe)()), stack
+    brain, *opponents = (_brain(*stored) for stored in brains)
+    batch = Batch(brain, battles[0], tuple(opponents), *battles[1:])
+    return _open[thread][1].play(batch, decisions=decisions)
+
+
+def _close(token: str) -> None:
+    for thread, (owner, _, stack) in list(_open.items()):
+        if owner == token:
+            del _open[thread]
+            stack.close()

@@ -1,0 +1,145 @@
+"""A user's game as a `Game`. Each battle runs in a child, so a hang or a crash names its seed."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from npcraft.brains import Brain
+from npcraft.brains.games import Batch, Outcomes
+from npcraft.errors import InputError
+from npcraft.hosts.child import Child, ChildFailed
+from npcraft.hosts.spec import GameSpec
+
+_LOADING_TIME = 60.0  # seconds for imports and compiling, on top of the timeout
+
+
+class GameError(InputError):
+    """A user's game failed. `brain`, `seed` and `opponent` repeat the battle."""
+
+    brain: Brain
+    seed: int
+    opponent: Brain | None
+    brain_file: Path | None = None
+
+
+class OwnGame:
+    def __init__(self, spec: GameSpec, workers: int) -> None:
+        self._spec = spec
+        self._pool = ThreadPoolExecutor(workers, "npcraft-game")
+        self._children: list[Child] = []
+        self._brains: tuple[Brain, ...] = ()
+        self._exported: list[dict[str, Any]] = []
+        # What the game said on loading. One that speaks JSON lines itself is taken on trust.
+        self.abilities: dict[str, Any] = {"alone": True, "opposed": True, "modules": []}
+        try:
+            self._children.extend(Child(spec) for _ in range(workers))
+            if spec.function:
+                load = {"load": spec.function, "root": str(spec.root), "paths": spec.paths}
+                self.abilities = self._tell_all(load)
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._children:
+            child.kill()
+        self._pool.shutdown()
+        for child in self._children:
+            child.close()
+
+    def check_opponents(self, given: bool) -> None:
+        name, alone, opposed = self._spec.name, self.abilities["alone"], self.abilities["opposed"]
+        if not alone and not opposed:
+            raise InputError(f"the game {name} must take (brain, seed), and may take an opponent")
+        if given and not opposed:
+            raise InputError(f"the game {name} takes no 'opponent', so --against cannot be used")
+        if not given and not alone:
+            raise InputError(f"the game {name} needs an opponent; name one with --against")
+
+    def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
+        if decisions:
+            raise InputError("only the arena reports its decisions")
+        self._introduce((batch.brain, *batch.opponents))
+        count = len(batch.seeds)
+        answers: list[dict[str, Any]] = [{}] * count
+        battles = iter(range(count))
+
+        def work(child: Child) -> None:
+            for battle in battles:
+                try:
+                    answer = child.ask(self._request(batch, battle), self._spec.timeout)
+                    answers[battle] = _checked(answer)
+                except ChildFailed as failure:
+                    raise self._failure(batch, battle, str(failure)) from None
+
+        self._on_every_child(work)
+        scores = np.array([answer["score"] for answer in answers], np.float64)
+        seconds = {
+            name: np.array([answer["seconds"].get(name, 0.0) for answer in answers], np.float64)
+            for name in batch.brain.behaviours
+        }
+        return Outcomes(scores, np.sign(scores).astype(np.int64), seconds)
+
+    def _introduce(self, brains: tuple[Brain, ...]) -> None:
+        if brains != self._brains:
+            if self._spec.function:
+                self._tell_all({"brains": [{"text": b.text, "file": b.file} for b in brains]})
+            else:
+                self._exported = [brain.exported() for brain in brains]
+            self._brains = brains
+
+    def _request(self, batch: Batch, battle: int) -> str:
+        vector, opponent = batch.vectors[batch.candidate[battle]], int(batch.opponent[battle])
+        request: dict[str, Any] = {"seed": int(batch.seeds[battle])}
+        if self._spec.function:
+            return json.dumps(request | {"vector": vector.tolist(), "opponent": opponent})
+        memory = batch.brain.program.memory.copy()
+        memory[batch.brain.layout.registers] = vector
+        request["brain"] = self._exported[0] | {"memory": memory.tolist()}
+        if batch.opponents:
+            request["opponent"] = self._exported[1 + opponent]
+        return json.dumps(request, separators=(",", ":"))
+
+    def _failure(self, batch: Batch, battle: int, fate: str) -> GameError:
+        error = GameError(f"with seed {batch.seeds[battle]}, the game {self._spec.name} {fate}")
+        error.brain = batch.brain.with_vector(batch.vectors[batch.candidate[battle]], rounded=False)
+        error.seed = int(batch.seeds[battle])
+        error.opponent = batch.opponents[batch.opponent[battle]] if batch.opponents else None
+        return error
+
+    def _tell_all(self, request: dict[str, Any]) -> dict[str, Any]:
+        line, patience = json.dumps(request), self._spec.timeout + _LOADING_TIME
+        try:
+            return dict(self._on_every_child(lambda child: child.ask(line, patience))[0])
+        except ChildFailed as failure:
+            raise InputError(f"while loading, the game {self._spec.name} {failure}") from None
+
+    def _on_every_child(self, work: Callable[[Child], Any]) -> list[Any]:
+        tasks = [self._pool.submit(work, child) for child in self._children]
+        while True:
+            done, running = wait(tasks, 0.1, FIRST_EXCEPTION)
+            results = [task.result() for task in done]
+            if not running:
+                return results
+            for child in self._children:
+                child.enforce_deadline()
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) <= 1e100
+
+
+def _checked(answer: dict[str, Any]) -> dict[str, Any]:
+    score, seconds = answer.get("score"), answer.get("seconds") or {}
+    if not _is_finite(score):
+        raise ChildFailed(f"returned {score!s:.80}, where a finite score was due")
+    if not isinstance(seconds, dict) or not all(map(_is_finite, seconds.values())):
+        raise ChildFailed("gave 'seconds' that are not a finite number for each behaviour")
+    return {"score": -1 if score is False else score, "seconds": seconds}

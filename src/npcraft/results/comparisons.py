@@ -1,0 +1,74 @@
+"""Pages that set several versions of one brain side by side."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+from npcraft.results.diagrams import Diagram, diagram_svg
+from npcraft.results.pages import colours, page
+from npcraft.results.tally import Tally
+
+
+class Version(NamedTuple):
+    name: str
+    target: float
+    tally: Tally
+    verdict: str
+    numbers: Mapping[str, str]  # each tunable group, in words
+    diagram: Diagram
+    shares: Mapping[str, float]  # of time in each behaviour, where that is the point
+
+
+def comparison_report(
+    title: str, lead: Sequence[str], written: Mapping[str, str], versions: Sequence[Version]
+) -> str:
+    """`written` holds the author's numbers."""
+    rows = "".join(
+        f"<tr><td>{escape(v.name)}<td>{v.target:.1%}<td>{v.tally}<td>{v.tally.battles:,}"
+        f"<td>{escape(v.verdict)}"
+        for v in versions
+    )
+    drawings = "".join(
+        f"<figure><figcaption>{escape(v.name)}</figcaption>{diagram_svg(v.diagram)}</figure>"
+        for v in versions
+    )
+    sections = [
+        *(f"<p>{escape(line)}</p>" for line in lead),
+        '<div class="scrolls"><table><tr><th>Brain<th>Target<th>Win rate on fresh seeds'
+        f"<th>Battles<th>Result{rows}</table></div>",
+        _time_spent(versions) if versions[0].shares else "",
+        _changes(written, versions),
+        f'<h2>The brains</h2><div class="pair">{drawings}</div>',
+    ]
+    return page(title, "\n".join(sections))
+
+
+def _time_spent(versions: Sequence[Version]) -> str:
+    colour = colours(versions[0].shares)
+    key = " ".join(f'<span style="color:{c}">■ {escape(name)}</span>' for name, c in colour.items())
+    bars = "".join(
+        f'<span>{escape(version.name)}</span><div class="bar">'
+        + "".join(
+            f'<span style="flex:{share:.4f};background:{colour[name]}" '
+            f'title="{escape(name)} {share:.0%}">{f"{share:.0%}" * (share >= 0.07)}</span>'
+            for name, share in version.shares.items()
+        )
+        + "</div>"
+        for version in versions
+    )
+    return f'<h2>How they spend their time</h2><p>{key}</p><div class="bars">{bars}</div>'
+
+
+def _changes(written: Mapping[str, str], versions: Sequence[Version]) -> str:
+    rows = "".join(
+        f"<tr><td>{escape(name)}<td>{escape(before)}"
+        + "".join(
+            f"<td>{escape(now) if (now := v.numbers.get(name, before)) != before else '='}"
+            for v in versions
+        )
+        for name, before in written.items()
+        if any(version.numbers.get(name, before) != before for version in versions)
+    )
+    heads = "".join(f"<th>{escape(version.name)}" for version in versions)
+    table = f'<table class="wraps"><tr><th><th>As written{heads}{rows}</table>'
+    return f'<h2>What changed</h2><div class="scrolls">{table}</div>' if rows else ""
