@@ -4,7 +4,8 @@ import itertools
 import timeit
 from collections.abc import Callable
 
-from common import show
+import numpy as np
+from common import ROOT, show
 from transitions import Machine
 
 import npcraft
@@ -49,4 +50,29 @@ def main() -> None:
         ours = microseconds(lambda c=character: c.decide(next(facts), 1 / 60))
         show(
             f"decide, {states} states", f"{ours:.2f} µs, {peer / ours:.1f}×", "5×", peer >= 5 * ours
+        )
+    _crowds()
+
+
+def _crowds() -> None:
+    """Facts swing to and fro, so that rules keep firing."""
+    rng, brains = (
+        np.random.default_rng(1),
+        {"guard": ROOT / "examples/guard.yaml", "200 states": ring(200)},
+    )
+    for name, size in (("guard", 100), ("guard", 5_000), ("guard", 500_000), ("200 states", 5_000)):
+        crowd = npcraft.load_brain(brains[name]).spawn_crowd(size, seed=1)
+        facts = rng.random((8, size, 3)) * [1, 16, 1]
+        facts[..., 0] = facts[..., 0].round()
+        frames = itertools.cycle(facts)
+        calls = max(8, 2_000_000 // size)
+        seconds = min(
+            timeit.repeat(lambda c=crowd, f=frames: c.decide(next(f), 0.1), number=calls, repeat=3)
+        )
+        rate, judged = size * calls / seconds, (name, size) == ("guard", 5_000)
+        show(
+            f"crowd of {size:,}, {name}",
+            f"{rate / 1e6:.1f}M decisions/s",
+            "10M" * judged,
+            rate >= 1e7 or not judged,
         )

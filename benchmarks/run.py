@@ -5,7 +5,7 @@ import sys
 
 from common import missed
 
-for name in sys.argv[1:] or ["battles", "decisions", "learning", "commands"]:
+for name in sys.argv[1:] or ["battles", "decisions", "learning", "own_game", "commands"]:
     print(name)
     importlib.import_module(name).main()
 sys.exit(bool(missed))

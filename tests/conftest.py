@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 # Set before Numba is imported, and inherited by the commands that tests start.
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.update(NUMBA_BOUNDSCHECK="1", SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
 
 import pytest
 from hypothesis import settings
@@ -39,6 +39,17 @@ def in_tmp(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def example(in_tmp, monkeypatch):
+    """Work in a copy of an example's folder."""
+
+    def enter(name):
+        monkeypatch.chdir(shutil.copytree(ROOT / "examples" / name, in_tmp / name))
+        return in_tmp / name
+
+    return enter
+
+
+@pytest.fixture
 def cli(in_tmp, capsys):
     """Run a command in this process. Returns its exit code, stdout and stderr."""
 
@@ -59,13 +70,23 @@ def command():
 
 
 @pytest.fixture(scope="session")
-def browser():
+def program():
+    """Find a program by any of its names. Without it a test skips, or in CI fails."""
+
+    def find(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {names[0]} on the PATH")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def browser(program):
     from playwright.sync_api import sync_playwright
 
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on the PATH")
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -75,7 +96,10 @@ def page(browser):
     """A browser tab that fails its test on any script error or any use of the network."""
     tab, faults = browser.new_page(), []
     tab.on("pageerror", faults.append)
-    tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+    tab.on(
+        "request",
+        lambda r: r.url.startswith(("file:", "data:", "http://127.0.0.1:")) or faults.append(r.url),
+    )
     yield tab
     tab.close()
     assert not faults

@@ -1,5 +1,6 @@
 """YAML files that know the line of each value, checked against pydantic models."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
@@ -22,6 +23,7 @@ MOST_VALUES = 200_000  # counted after aliases are expanded
 Where = tuple[str | int, ...]  # the keys and list positions that lead to a value
 _Model = TypeVar("_Model", bound=pydantic.BaseModel)
 _NOT_TEXT = tuple(f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null"))
+_ANCHOR_OR_TAG = re.compile(r"^([&!]\S*\s+)+")
 _COMMA_HINT = "inside [ ] or { } a comma ends a value, so put quotes round a value that has one"
 
 
@@ -221,9 +223,15 @@ class Document:
         return pairs
 
     def _scalar(self, node: Any, where: Where) -> Any:
-        # Counted from the end, since the start takes in any anchor or tag.
-        end = node.end_mark.index
-        span = Span(end - len(node.value) - (2 if node.style in ("'", '"') else 0), end)
+        start, end = node.start_mark.index, node.end_mark.index
+        if (
+            not node.value and not node.style
+        ):  # an empty value is marked where the next thing starts
+            start = end = self.text.rfind(":", 0, end) + 1
+        written = self.text[start:end].rstrip()
+        span = Span(
+            start + len(written) - len(_ANCHOR_OR_TAG.sub("", written)), start + len(written)
+        )
         self._spans[where] = span
         self._spans.setdefault(_folded(where), span)
         self.span_uses[span] += 1

@@ -5,38 +5,9 @@ import random
 from collections import Counter
 
 import pytest
+from generators import EVENTS, random_machine
 
 from npcraft import Brain
-
-EVENTS = ["e0", "e1", "e2"]
-
-
-def random_machine(rng):
-    names = []
-
-    def states(depth):
-        made = {}
-        for _ in range(rng.randint(1, 3)):
-            names.append(name := f"s{len(names)}")
-            made[name] = {"enter": f"enter_{name}()", "exit": f"exit_{name}()"}
-            nested = depth < 3 and rng.random() < 0.4
-            made[name] |= {"states": states(depth + 1)} if nested else {"do": "act"}
-        return made
-
-    def add_rules(state):
-        state["on"] = []
-        for _ in range(rng.randint(0, 3)):
-            rule = rng.choice([{"when": rng.choice("xy")}, {"event": rng.choice(EVENTS)}])
-            rule |= {"if": "z"} if rng.random() < 0.3 else {}
-            rule |= {"cooldown": 3} if rng.random() < 0.2 else {}
-            rule |= {"to": rng.choice(names)} if rng.random() < 0.8 else {"then": "noted()"}
-            state["on"].append(rule)
-        for inner in state.get("states", {}).values():
-            add_rules(inner)
-
-    top = {"states": states(0)}
-    add_rules(top)
-    return top | {"facts": list("xyz"), "behaviours": ["act"], "events": EVENTS}
 
 
 class Reference:

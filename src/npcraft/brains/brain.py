@@ -85,8 +85,9 @@ class Brain:
     def renamed(self, name: str) -> "Brain":
         document, quoted = self.document, json.dumps(name, ensure_ascii=False)
         if "name" in map(str.lower, document.data):
-            gap = " " if document.get("name") is None else ""
-            text = document.rewritten([(document.span(("name",)), gap + quoted)])
+            span = document.span(("name",))
+            gap = " " if span.start == span.end else ""
+            text = document.rewritten([(span, gap + quoted)])
         else:
             text = document.with_key("name", quoted)
         return Brain(text, file=self.file)

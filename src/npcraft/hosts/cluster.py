@@ -55,9 +55,11 @@ class ClusterGame:
 
         brains = tuple((brain.text, brain.file) for brain in (batch.brain, *batch.opponents))
         try:
+            threads = self._threads()
+            shares = np.array_split(np.arange(len(batch.seeds)), len(threads))
             tasks = [
-                self._submit(batch, brains, share, decisions)
-                for share in np.array_split(np.arange(len(batch.seeds)), self._threads())
+                self._submit(worker, batch, brains, share, decisions)
+                for worker, share in zip(threads, shares, strict=True)
                 if len(share)
             ]
             parts: list[Outcomes] = self._client.gather(tasks)
@@ -73,20 +75,23 @@ class ClusterGame:
             [made for part in parts for made in part.decisions or ()] if decisions else None,
         )
 
-    def _threads(self) -> int:
-        if threads := sum(self._client.nthreads().values()):
-            return int(threads)
-        try:
-            self._client.wait_for_workers(1, timeout=_PATIENCE)
-        except TimeoutError:
-            raise InputError(f"the scheduler has had no worker for {_PATIENCE} s") from None
-        return 1
+    def _threads(self) -> list[str]:
+        """Each worker's address, once for each of its threads."""
+        while not (workers := self._client.nthreads()):
+            try:
+                self._client.wait_for_workers(1, timeout=_PATIENCE)
+            except TimeoutError:
+                raise InputError(f"the scheduler has had no worker for {_PATIENCE} s") from None
+        return [address for address, threads in workers.items() for _ in range(threads)]
 
-    def _submit(self, batch: Batch, brains: Any, share: Any, decisions: bool) -> Any:
+    def _submit(self, worker: str, batch: Batch, brains: Any, share: Any, decisions: bool) -> Any:
+        """The worker is named, or Dask would send every share to the one that holds the recipe."""
         used, candidate = np.unique(batch.candidate[share], return_inverse=True)
         battles = batch.vectors[used], candidate, batch.opponent[share], batch.seeds[share]
         arguments = self._token, self._recipe, brains, battles, decisions
-        return self._client.submit(_play, *arguments, pure=False)
+        return self._client.submit(
+            _play, *arguments, pure=False, workers=[worker], allow_other_workers=True
+        )
 
 
 @contextmanager

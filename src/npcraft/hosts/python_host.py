@@ -56,8 +56,8 @@ class Host:
         signature = inspect.signature(self._play)
         files = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
         installed = [
-            *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
-            Path(__file__).parent.parent,
+            *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+            str(Path(__file__).parent.parent),
         ]
         return {
             "ready": True,
