@@ -9,13 +9,16 @@ import pytest
 from npcraft.arena.behaviours import BEHAVIOURS
 from npcraft.arena.facts import FACTS
 from npcraft.arena.linking import EVENTS
+from npcraft.brains.instructions import Op
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page, cli):
+def test_examples_run_and_links_lead_somewhere(page, cli, example, monkeypatch):
+    if page.stem == "tutorial":
+        monkeypatch.syspath_prepend(example("duel"))
     text, names = page.read_text(encoding="utf-8"), {}
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
         if language == "yaml":
@@ -33,6 +36,14 @@ def test_examples_run_and_links_lead_somewhere(page, cli):
 def test_the_manual_lists_all_that_the_arena_offers():
     text = (ROOT / "docs/arena.md").read_text(encoding="utf-8")
     assert [name for name in [*FACTS, *BEHAVIOURS, *EVENTS] if f"`{name}`" not in text] == []
+
+
+def test_the_manual_lists_every_instruction_in_order():
+    text = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+    rows = re.findall(
+        r"^\| [\d, to]+ \| (`.*?) \|", text.split("### Instructions")[1], re.MULTILINE
+    )
+    assert re.findall(r"\w+", " ".join(rows)) == [op.name for op in Op]
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -1,5 +1,6 @@
 """Files that format 1 wrote. Never regenerate them: every later release must open them."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -20,3 +21,11 @@ def test_a_run_opens_with_its_candidates_brains_and_scenario(tmp_path):
 def test_a_replay_opens():
     replay = npcraft.load_replay(SAMPLES / "replay.json")
     assert (len(replay.frames), replay.teams[0].brain) == (6, "veteran")
+
+
+def test_a_saved_character_goes_on_where_it_was():
+    saved = json.loads((SAMPLES / "character.json").read_text())
+    archer = npcraft.load_brain(SAMPLES / "archer.yaml").restore(saved)
+    assert (archer.state, archer.variables) == ("volley", {"shots": 2})
+    archer.decide({"distance": 4, "health": 1, "enemy_weapon": "sword"}, 0.1)
+    assert archer.variables == {"shots": 3}  # it had been told that its shot was done

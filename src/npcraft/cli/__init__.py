@@ -1,5 +1,7 @@
 """The command line. A command imports its work only when it runs, which keeps --help quick."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -60,6 +62,9 @@ def _npcraft(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # the process is ours, and sweeping Numba's objects would cost 0.2 s
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -1,6 +1,7 @@
 """The child process that plays a Python game: one JSON line in, one out."""
 
 import base64
+import gc
 import importlib.util
 import inspect
 import json
@@ -35,6 +36,7 @@ class Host:
         if "brains" in request:
             self._brains = [Brain(**stored) for stored in request["brains"]]
             _warm_up(self._brains[0])
+            gc.enable()
             return {"ready": True}
         brain, seed = Variant(self._brains[0], np.array(request["vector"])), request["seed"]
         opponent = {"opponent": self._brains[1 + request["opponent"]]} if self._brains[1:] else {}
@@ -121,7 +123,3 @@ def main() -> None:
             reply = {"error": "".join(lines).rstrip()}
         # On a line of its own, whatever the game has printed.
         print(f"\n{json.dumps(reply)}", file=replies, flush=True)
-
-
-if __name__ == "__main__":
-    main()

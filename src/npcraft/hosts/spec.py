@@ -18,7 +18,8 @@ Play: TypeAlias = Callable[..., Any] | str | Sequence[str]
 
 MOST_SHIPPED = 100 * MEGABYTE
 
-_HOST = ("-P", "-m", "npcraft.hosts.python_host")
+# Collecting garbage during npcraft's imports would only slow them; the host turns it on again.
+_HOST = ("-P", "-c", "import gc; gc.disable(); import npcraft.hosts.python_host as h; h.main()")
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ class Dial:
     def at(self, setting: float) -> Array:
         first = min(int(setting), max(len(self._stops) - 2, 0))
         low, high = self._stops[first][0], self._stops[min(first + 1, len(self._stops) - 1)][0]
-        return np.asarray(low + (setting - first) * (high - low))
+        # As a file will hold it: at a threshold, the last digit can be worth points of win rate.
+        return self._ledger.brain.layout.rounded(low + (setting - first) * (high - low))
 
     def fit(self, target: float, battles: int) -> Array:
         """The vector that wins at the target rate, or the end that is nearest to it.
@@ -60,7 +61,9 @@ class Dial:
             log_odds = math.log(target / (1 - target)) + _SLOPES * (setting - settings)
             chance = np.clip((1 + np.tanh(log_odds / 2)) / 2, target / 4, 1 - (1 - target) / 4)
             belief[:] += wins * np.log(chance) + others * np.log1p(-chance)
-            mass = np.exp(belief - belief.max()).sum(axis=0).cumsum()
+            # A shallow curve fits a wider stretch of settings; that must not count in its favour,
+            # or a little noise sends the next round far away.
+            mass = (_SLOPES * np.exp(belief - belief.max())).sum(axis=0).cumsum()
             return float(settings[np.searchsorted(mass, mass[-1] / 2)])
 
         for stop, (_, tally) in enumerate(self._stops):
