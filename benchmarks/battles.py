@@ -1,13 +1,12 @@
 """Arena speed, memory and fairness, through `npcraft battle`."""
 
 import json
-import os
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import NPCRAFT, ROOT, Finished, run, show
+from common import DATA, NPCRAFT, ROOT, Finished, run, show
 from scipy import stats
 
 import npcraft
@@ -72,8 +71,7 @@ def _larger(folder: Path, small_rate: float) -> None:
         "1000v1000 on 200×200",
         described(battle("veteran", "veteran", crowded(folder, 1000, 200), 4)),
     )
-    data = Path(os.environ.get("NPCRAFT_DATA", ROOT.parent / "shared/data"))
-    for game_map in data.glob("movingai/Aftershock.map"):
+    for game_map in DATA.glob("movingai/Aftershock.map"):
         teams = [{"size": 5, "spawn": {"near": at}} for at in ([60, 60], [450, 450])]
         (folder / "big.yaml").write_text(json.dumps({"map": str(game_map), "teams": teams}))
         done = battle("veteran", "veteran", folder / "big.yaml", 300)

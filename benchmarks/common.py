@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parent.parent
 NPCRAFT = [sys.executable, "-m", "npcraft"]
+DATA = Path(os.environ.get("NPCRAFT_DATA", ROOT.parent / "shared/data"))
 missed: list[str] = []
 
 

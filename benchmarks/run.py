@@ -5,7 +5,15 @@ import sys
 
 from common import missed
 
-for name in sys.argv[1:] or ["battles", "decisions", "learning", "own_game", "commands"]:
+for name in sys.argv[1:] or [
+    "battles",
+    "decisions",
+    "learning",
+    "own_game",
+    "paths",
+    "crowds",
+    "commands",
+]:
     print(name)
     importlib.import_module(name).main()
 sys.exit(bool(missed))

@@ -25,11 +25,21 @@ def root():
 
 
 @pytest.fixture(scope="session")
-def movingai():
-    folder = Path(os.environ.get("NPCRAFT_DATA", ROOT.parent / "shared" / "data")) / "movingai"
-    if not folder.is_dir():
-        pytest.skip("the Moving AI benchmark maps are absent; point NPCRAFT_DATA at their parent")
-    return folder
+def data():
+    """Find a folder of public files with known answers."""
+
+    def find(name):
+        folder = Path(os.environ.get("NPCRAFT_DATA", ROOT.parent / "shared" / "data")) / name
+        if not folder.is_dir():
+            pytest.skip(f"the public {name} files are absent; point NPCRAFT_DATA at their parent")
+        return folder
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def movingai(data):
+    return data("movingai")
 
 
 @pytest.fixture

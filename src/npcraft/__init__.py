@@ -8,6 +8,7 @@ _HOMES = {
     "npcraft.api.authoring": ("check", "new_brain", "show"),
     "npcraft.api.balancing": ("calibrate", "personalities"),
     "npcraft.api.exporting": ("export",),
+    "npcraft.api.routing": ("compare_paths", "draw_paths"),
     "npcraft.hosts": ("GameError",),
     "npcraft.api.battling": ("Match", "battle", "save_replay"),
     "npcraft.api.evolving": ("evolve",),
@@ -33,6 +34,8 @@ __all__ = [
     "battle",
     "calibrate",
     "check",
+    "compare_paths",
+    "draw_paths",
     "evolve",
     "export",
     "load_brain",
@@ -52,6 +55,7 @@ if TYPE_CHECKING:
     from npcraft.api.battling import Match, battle, save_replay
     from npcraft.api.evolving import evolve
     from npcraft.api.exporting import export
+    from npcraft.api.routing import compare_paths, draw_paths
     from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
     from npcraft.brains import Brain, Character, Crowd, Difficulty, Effect, LiveBrain
     from npcraft.errors import InputError

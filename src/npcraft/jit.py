@@ -50,6 +50,15 @@ def entry(function: _Function) -> _Function:
         numba.config.CACHE_DIR = theirs
 
 
+def bound(function: Callable[..., Any], *fixed: Any, like: Sequence[Any]) -> Callable[..., Any]:
+    """An `entry` with its first arguments fixed, for others that are exactly `like` these.
+
+    This skips Numba's look at the type of each argument, which takes longer than a short query.
+    """
+    signature = tuple(map(numba.typeof, (*fixed, *like)))
+    return functools.partial(cast(Any, function).compile(signature), *fixed)
+
+
 @functools.cache
 def cache_folder() -> Path:
     """A folder keyed on every kernel's source, since Numba does not look at what a kernel calls."""

@@ -6,70 +6,27 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from grids import open_cells, random_costs, scipy_costs, walked
 
 from npcraft import InputError
 from npcraft.nav import Grid, load_map, parse_map
 
 
-def random_costs(seed, weighted=False):
-    rng = np.random.default_rng(seed)
-    shape = rng.integers(1, 22, 2)
-    costs = rng.choice([0.25, 1, 1, 5], shape) if weighted else np.full(shape, rng.choice([1, 0.5]))
-    costs[rng.random(shape) < rng.uniform(0, 0.4)] = np.inf
-    costs[0, 0] = costs.min() if np.isfinite(costs.min()) else 1
-    return costs
-
-
-def step_cost(costs, a, b):
-    """Infinite for a step that the rules forbid."""
-    (x0, y0), (x1, y1) = a, b
-    if max(abs(x1 - x0), abs(y1 - y0)) != 1 or math.inf in (
-        costs[y0, x0],
-        costs[y0, x1],
-        costs[y1, x0],
-    ):
-        return math.inf
-    return math.dist(a, b) * costs[y1, x1]
-
-
-def walked(costs, points):
-    return sum(step_cost(costs, a, b) for a, b in itertools.pairwise(points))
-
-
-def scipy_costs(costs, start):
-    padded = np.pad(costs, 1, constant_values=np.inf)
-    is_open, number = np.isfinite(padded), np.arange(padded.size).reshape(padded.shape)
-    y, x = np.nonzero(is_open)
-    edges = []
-    for dy, dx in set(itertools.product((-1, 0, 1), repeat=2)) - {(0, 0)}:
-        legal = is_open[y + dy, x + dx] & is_open[y + dy, x] & is_open[y, x + dx]
-        parts = math.hypot(dx, dy) * padded[y + dy, x + dx], number[y, x], number[y + dy, x + dx]
-        edges.append([part[legal] for part in parts])
-    lengths, sources, targets = map(np.concatenate, zip(*edges, strict=True))
-    graph = csr_array((lengths, (sources, targets)), shape=(padded.size, padded.size))
-    found = dijkstra(graph, indices=number[start[1] + 1, start[0] + 1])
-    return found.reshape(padded.shape)[1:-1, 1:-1]
-
-
-def open_cells(costs):
-    return [(int(x), int(y)) for y, x in np.argwhere(np.isfinite(costs))]
-
-
+@pytest.mark.parametrize("diagonal", [True, False])
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("seed", range(25))
-def test_paths_are_legal_and_as_cheap_as_scipys(seed, weighted):
+def test_paths_are_legal_and_as_cheap_as_scipys(seed, weighted, diagonal):
     costs = random_costs(seed, weighted)
     grid, cells = Grid(costs), open_cells(costs)
     start = cells[len(cells) // 2]
-    for (y, x), cheapest in np.ndenumerate(scipy_costs(costs, start)):
-        path = grid.path(start, (x, y))
+    for (y, x), cheapest in np.ndenumerate(scipy_costs(costs, start, diagonal)):
+        path = grid.path(start, (x, y), diagonal=diagonal)
         if cheapest == math.inf:
-            assert path == ("none", math.inf, [])
+            assert (path.status, path.cost, path.points, path.searched) == ("none", math.inf, [], 0)
         else:
             assert (path.status, path.points[0], path.points[-1]) == ("complete", start, (x, y))
             assert path.cost == pytest.approx(cheapest) == walked(costs, path.points)
+            assert diagonal or path.length == len(path.points) - 1
 
 
 def test_every_published_length_that_the_rules_allow_is_found(movingai):
@@ -78,22 +35,37 @@ def test_every_published_length_that_the_rules_allow_is_found(movingai):
     for file in maps:
         grid = load_map(file)
         rows = [line.split() for line in file.with_suffix(".map.scen").read_text().splitlines()]
-        for number, row in enumerate(row for row in rows if len(row) == 9):
+        for row in (row for row in rows if len(row) == 9):
             x0, y0, x1, y1 = map(int, row[4:8])
             path = grid.path((x0, y0), (x1, y1))
             if path.cost != pytest.approx(float(row[8]), abs=0.01):
                 # Some of this map's queries start in a wall, or are shorter than any legal path.
                 assert file.name == "battleground.map", row
                 assert path.cost == pytest.approx(scipy_costs(grid.costs, (x0, y0))[y1, x1])
-            elif number % 25 == 0:
-                assert walked(grid.costs, path.points) == pytest.approx(path.cost)
+            else:
+                (x, y), steps = path.array.T, np.abs(np.diff(path.array, axis=0)).max(axis=1)
+                touched = (
+                    grid.costs[y, x].sum()
+                    + grid.costs[y[1:], x[:-1]].sum()
+                    + grid.costs[y[:-1], x[1:]].sum()
+                )
+                assert touched < math.inf
+                assert np.all(steps == 1)
+                assert (x[0], y[0], x[-1], y[-1], path.length) == (
+                    x0,
+                    y0,
+                    x1,
+                    y1,
+                    pytest.approx(path.cost),
+                )
 
 
 def test_nothing_squeezes_between_two_corners():
     grid = parse_map(".#\n#.")
     assert grid.path((0, 0), (1, 1)).status == "none"
     assert not grid.can_see((0, 0), (1, 1))
-    assert grid.path((0, 0), (0, 0)) == ("complete", 0, [(0, 0)])
+    still = grid.path((0, 0), (0, 0))
+    assert (still.status, still.cost, still.points) == ("complete", 0, [(0, 0)])
 
 
 def test_a_query_gives_the_same_later_in_another_thread_and_in_a_copy():

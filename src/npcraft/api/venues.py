@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TypeAlias, TypedDict
 
 from npcraft.arena import Arena, Scenario, load_brain, load_scenario
-from npcraft.arena.game import worker_count
 from npcraft.arena.library import BrainLike, ScenarioLike
 from npcraft.arena.linking import link
 from npcraft.brains import Brain
@@ -17,6 +16,7 @@ from npcraft.errors import InputError
 from npcraft.files import PathLike
 from npcraft.hosts import GameError, GameSpec, OwnGame, Play
 from npcraft.hosts.cluster import ClusterGame, Recipe, shipped_game
+from npcraft.threads import worker_count
 from npcraft.training import Run
 
 Opponents: TypeAlias = BrainLike | Sequence[BrainLike]

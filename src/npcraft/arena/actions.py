@@ -49,7 +49,7 @@ def walk_to(world: World, index: int, x: float, y: float) -> None:
     allowed = max(_DRIFT_CELLS**2, _DRIFT_SHARE**2 * ((x - me.x) ** 2 + (y - me.y) ** 2))
     if drift > allowed or not follow_route(world, index):
         start, goal = cell_at(world.terrain, me.x, me.y), cell_at(world.terrain, x, y)
-        if find_path(world.terrain, world.frontier, start, goal, world.status[0].salt) < math.inf:
+        if find_path(world.terrain, world.frontier, start, goal, world.status[0].salt):
             adopt_route(world, index, goal)
             if not follow_route(world, index):
                 head_for(world, me, x, y, 1.0)

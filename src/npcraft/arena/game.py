@@ -1,6 +1,5 @@
 """Plays batches of battles on threads."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from types import TracebackType
@@ -17,17 +16,9 @@ from npcraft.arena.world import World
 from npcraft.brains import Brain
 from npcraft.brains.games import DRAW, LOSS, WIN, Batch, Decision, Outcomes
 from npcraft.chance import SEEDS
-from npcraft.errors import InputError, whole_number
+from npcraft.errors import InputError
 from npcraft.jit import Array
-
-
-def worker_count(workers: int | None) -> int:
-    """Check a user's number, or count the cores that this process may use."""
-    if workers is not None:
-        return whole_number("workers", workers, 1, 1024)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+from npcraft.threads import worker_count
 
 
 class Arena:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
-from npcraft.arena.schema import MOST_CHARACTERS, Members, ScenarioFile, Spawn
+from npcraft.arena.schema import MOST_CHARACTERS, Map, Members, ScenarioFile, Spawn
 from npcraft.arena.spawns import rivals_for_room, spawn_cells
 from npcraft.arena.world import (
     FIGHTER,
@@ -28,6 +28,7 @@ from npcraft.jit import Array
 from npcraft.motion.bodies import MOST_STRIDE, new_crowd
 from npcraft.nav import Grid, maps, parse_map
 from npcraft.nav.frontier import new_frontier
+from npcraft.nav.maps import packed
 
 _LOOK_INTERVAL = 0.3  # seconds
 _FIGHTING_TIME = 60  # seconds, on top of the walk, where no time limit is written
@@ -54,11 +55,12 @@ class Scenario:
         self.steps_per_second = written.steps_per_second
         self.teams = tuple(team.name or f"team {n + 1}" for n, team in enumerate(written.teams))
         self.grid = self._read_map(written.map)
+        self.grid.locked = True
         groups = self._groups(written)
         self._zones, zone_of = self._place(groups)
         self.roster = _roster(groups, zone_of)
         self.time_limit = written.time_limit or _FIGHTING_TIME + self._walking_time()
-        self.warnings = tuple(self._advice(groups))
+        self.warnings = tuple(self._advice(groups, written.map))
 
     @classmethod
     def read(cls, path: PathLike) -> "Scenario":
@@ -106,17 +108,21 @@ class Scenario:
             behaviour_steps=np.zeros((len(teams), len(BEHAVIOURS)), np.int64),
         )
 
-    def _read_map(self, written: str) -> Grid:
-        if "\n" in written or not written.strip("#."):
+    def _read_map(self, written: Map) -> Grid:
+        if "\n" in written.file or not written.file.strip("#."):
             line = self._document.line(("map",)) + 1
-            return parse_map(written, file=self.file, first_line=line)
-        path = Path(self.file).parent / written
+            return parse_map(written.file, file=self.file, first_line=line)
+        path, options = Path(self.file).parent / written.file, written.model_dump(exclude={"file"})
+        is_text = maps.is_text_map(path) and written.model_fields_set == {"file"}
         if self.map_text is None:
             if not path.is_file():
                 cause = f"there is no map file {str(path)!r:.200}; to draw one, start with 'map: |'"
                 raise self._document.error(("map",), cause)
-            self.map_text = read_text(path, limit=maps.MOST_CHARACTERS)
-        return parse_map(self.map_text, file=str(path))
+            if is_text:
+                self.map_text = read_text(path, limit=maps.MOST_CHARACTERS)
+            else:
+                self.map_text = packed.pack(maps.load_map(path, **options))
+        return parse_map(self.map_text, file=str(path)) if is_text else packed.unpack(self.map_text)
 
     def _groups(self, written: ScenarioFile) -> list[_Group]:
         groups, common = [], written.stats.flat(written_only=False)
@@ -162,12 +168,13 @@ class Scenario:
         slowest = max(float(speeds.min()), 0.1) if len(speeds) else math.inf
         return math.ceil(2 * int(max(self.grid.width, self.grid.height)) / slowest)
 
-    def _advice(self, groups: list[_Group]) -> list[str]:
+    def _advice(self, groups: list[_Group], source: Map) -> list[str]:
         error, warnings = self._document.error, []
         regions = self.grid.terrain.regions[np.concatenate(self._zones)]
         if regions.min() != regions.max():
             warnings.append(error(("teams",), "walls cut some spawn cells off from the others"))
-        for mark in sorted(self.grid.marks.keys() - {g.spawn.mark for g in groups if g.spawn}):
+        letters = set(self.grid.marks) if maps.is_text_map(source.file) else set()
+        for mark in sorted(letters - {group.spawn.mark for group in groups if group.spawn}):
             warnings.append(error(("map",), f"nobody spawns at {mark!r}, so it is plain floor"))
         return list(map(str, warnings))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 import pydantic
 from pydantic import Field
 
-from npcraft.documents import Format, Section
+from npcraft.documents import Format, OneOrMany, Section
 from npcraft.motion.bodies import MOST_RADIUS
 
 MOST_CHARACTERS = 10_000
@@ -98,14 +98,23 @@ def _listed_teams(written: Any) -> Any:
     return written
 
 
-def _drawn(written: Any) -> Any:
-    return "".join(f"{row}\n" for row in written) if isinstance(written, list) else written
+class Map(Section):
+    file: str  # or the drawing itself
+    walls: Annotated[list[str], OneOrMany] | None = None
+    floor: Annotated[list[str], OneOrMany] | None = None
+    detail: int = 1
+
+    @classmethod
+    def expand(cls, written: Any) -> Any:
+        if isinstance(written, list):
+            written = "".join(f"{row}\n" for row in written)
+        return written if isinstance(written, dict) else {"file": written}
 
 
 class ScenarioFile(Section):
     format: Format = 1
     name: str | None = None
-    map: Annotated[str, pydantic.BeforeValidator(_drawn)]
+    map: Map
     steps_per_second: Annotated[float, Field(ge=1, le=1_000)] = 10
     time_limit: Annotated[float, Field(gt=0, le=36_000)] | None = None
     stats: Stats = Stats()

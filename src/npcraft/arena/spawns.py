@@ -18,7 +18,7 @@ def spawn_cells(grid: Grid, spawn: Spawn | None, size: int) -> Array:
         return _connected(grid, np.argwhere(grid.regions)[:, ::-1])
     if spawn.mark is not None:
         if spawn.mark not in grid.marks:
-            raise InputError(unknown("letter on the map", spawn.mark, grid.marks))
+            raise InputError(unknown("letter or named object on the map", spawn.mark, grid.marks))
         return grid.marks[spawn.mark]
     if spawn.area is not None:
         left, right = sorted(spawn.area[0::2])

@@ -17,6 +17,7 @@ from npcraft.cli import (
     export,
     extract,
     new,
+    path,
     personalities,
     show,
     watch,
@@ -44,6 +45,7 @@ for command in (
     watch.watch,
 ):
     app.command()(command)
+app.command(context_settings={"ignore_unknown_options": True})(path.path)  # for -3,4
 
 
 def _print_version(asked: bool) -> None:

@@ -26,7 +26,7 @@ BODY_FIELDS = [
 _MARGIN = 1e-6  # keeps rounding from ever closing a gap
 _TOLERANCE = 1e-12
 _WEDGED = 0.1  # with less of its step left, between a body and a wall, it tries the other side
-_LIMIT = np.dtype([("x", "f8"), ("y", "f8"), ("room", "f8"), ("is_body", "?")], align=True)
+LIMIT = np.dtype([("x", "f8"), ("y", "f8"), ("room", "f8"), ("is_body", "?")], align=True)
 
 
 class Crowd(NamedTuple):
@@ -36,7 +36,7 @@ class Crowd(NamedTuple):
 
 
 def new_crowd(bodies: Array) -> Crowd:
-    return Crowd(bodies, np.zeros(len(bodies), np.uint32), np.zeros(len(bodies) + 8, _LIMIT))
+    return Crowd(bodies, np.zeros(len(bodies), np.uint32), np.zeros(len(bodies) + 8, LIMIT))
 
 
 @kernel
@@ -48,11 +48,9 @@ def move_bodies(terrain: Terrain, crowd: Crowd, count: int, widest: float) -> No
         body.to_x, body.to_y = body.x, body.y
         if _is_moving(body):
             stride = math.sqrt(body.move_x**2 + body.move_y**2)
-            limits = _wall_limits(terrain, crowd, body, stride)
+            limits = wall_limits(terrain, crowd, body, stride)
             limits = _body_limits(crowd, count, place, body.radius + widest + 2 * stride, limits)
-            x, y = _slide(crowd, limits, body, stride)
-            body.to_x += x
-            body.to_y += y
+            take_step(crowd, limits, body, stride)
     for place in range(count):
         body = crowd.bodies[crowd.order[place]]
         body.x, body.y = body.to_x, body.to_y
@@ -82,7 +80,7 @@ def _note(limit: Record, dx: float, dy: float, distance: float, room: float, is_
 
 
 @inlined
-def _wall_limits(terrain: Terrain, crowd: Crowd, body: Record, stride: float) -> int:
+def wall_limits(terrain: Terrain, crowd: Crowd, body: Record, stride: float) -> int:
     around, limits = terrain.walls_around[cell_at(terrain, body.x, body.y)], 0
     if around == 0:
         return 0
@@ -110,12 +108,23 @@ def _body_limits(crowd: Crowd, count: int, place: int, reach: float, limits: int
             if abs(dx) > reach:
                 break
             if dx * dx + dy * dy < reach * reach:
-                distance = math.sqrt(dx * dx + dy * dy)
-                gap = distance - body.radius - other.radius
-                _note(crowd.limits[limits], dx, dy, distance, gap / (1 + _is_moving(other)), True)
+                note_body(crowd.limits[limits], body, other, dx, dy)
                 limits += 1
             slot += way
     return limits
+
+
+@inlined
+def note_body(limit: Record, body: Record, other: Record, dx: float, dy: float) -> None:
+    distance = math.sqrt(dx * dx + dy * dy)
+    gap = distance - body.radius - other.radius
+    _note(limit, dx, dy, distance, gap / (1 + _is_moving(other)), True)
+
+
+@inlined
+def take_step(crowd: Crowd, limits: int, body: Record, stride: float) -> None:
+    x, y = _slide(crowd, limits, body, stride)
+    body.to_x, body.to_y = body.x + x, body.y + y
 
 
 @inlined

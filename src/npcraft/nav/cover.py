@@ -31,6 +31,6 @@ def find_cover(
             x, y = corner_of(terrain, cell)
             if is_hidden(terrain, x + 0.5, y + 0.5, threats):
                 return cell
-        offer_neighbours(terrain, frontier, cell, 0, 0, 0.0)
+        offer_neighbours(terrain, frontier, cell, NO_CELL, 0, 0)
         cell = take(frontier)
     return NO_CELL

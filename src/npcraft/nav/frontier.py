@@ -30,7 +30,7 @@ def new_frontier(cells: int) -> Frontier:
 
 
 @kernel
-def begin(frontier: Frontier, start: int, salt: int) -> None:
+def clear(frontier: Frontier, salt: int) -> None:
     """`salt` settles ties. Varying it favours no compass direction over many searches."""
     status = frontier.status[0]
     status.search += 1
@@ -39,7 +39,27 @@ def begin(frontier: Frontier, start: int, salt: int) -> None:
             frontier.nodes[cell].search = 0
         status.search = 1
     status.size, status.salt = 0, salt
+
+
+@inlined
+def begin(frontier: Frontier, start: int, salt: int) -> None:
+    clear(frontier, salt)
     offer(frontier, start, NO_CELL, FROM_NOWHERE, 0.0, 0.0)
+
+
+@inlined
+def improves(frontier: Frontier, cell: int, cost: float) -> bool:
+    """Whether an offer would be taken. Ask first where the remaining cost is dear to work out."""
+    node = frontier.nodes[cell]
+    if node.search != frontier.status[0].search:
+        return True
+    return bool(node.slot != _CLOSED and cost < node.cost)
+
+
+@inlined
+def forget(frontier: Frontier, cell: int) -> None:
+    """Let the number of a closed cell be used again in this search."""
+    frontier.nodes[cell].search = 0
 
 
 @kernel

@@ -1,7 +1,9 @@
 """Exact lines of sight between points."""
 
-from npcraft.jit import inlined, kernel
-from npcraft.nav.terrain import Terrain, cell_at
+import numpy as np
+
+from npcraft.jit import Array, by_reference, entry, inlined, kernel
+from npcraft.nav.terrain import Terrain, cell_at, size_of
 
 
 @inlined
@@ -37,3 +39,39 @@ def _trace(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bool
         columns -= sideways
         rows -= not sideways
     return False
+
+
+def lines_of_sight(terrain: Terrain, starts: Array, ends: Array) -> Array:
+    """`can_see` for each pair of rows. Off the map there is nothing to see."""
+    clear = np.empty(len(starts), bool)
+    _look_along(terrain, np.ascontiguousarray(starts), np.ascontiguousarray(ends), clear)
+    return clear
+
+
+@entry
+def line_of_sight(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bool:
+    return can_see(by_reference(terrain), x0, y0, x1, y1)
+
+
+@entry
+def _look_along(bundle: Terrain, starts: Array, ends: Array, clear: Array) -> None:
+    terrain = by_reference(bundle)
+    width, height = size_of(terrain)
+    for row in range(len(starts)):
+        x0, y0, x1, y1 = starts[row, 0], starts[row, 1], ends[row, 0], ends[row, 1]
+        on_map = min(x0, y0, x1, y1) >= 0 and max(x0, x1) < width and max(y0, y1) < height
+        clear[row] = on_map and can_see(terrain, x0, y0, x1, y1)
+
+
+@entry
+def pull_taut(bundle: Terrain, points: Array) -> int:
+    """Drop each point that the way can skip in a straight line. Returns how many are left."""
+    terrain, kept = by_reference(bundle), 0
+    for row in range(1, len(points)):
+        after = points[min(row + 1, len(points) - 1)]
+        if row == len(points) - 1 or not can_see(
+            terrain, points[kept, 0], points[kept, 1], after[0], after[1]
+        ):
+            kept += 1
+            points[kept, 0], points[kept, 1] = points[row, 0], points[row, 1]
+    return min(kept + 1, len(points))

@@ -9,18 +9,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npcraft.jit import Array, by_reference, entry, inlined, kernel
+from npcraft.jit import Array, inlined
 
 # Directions turn clockwise from east; the odd ones are diagonal.
 STEP_X = np.array([1, 1, 0, -1, -1, -1, 0, 1])
 STEP_Y = np.array([0, 1, 1, 1, 0, -1, -1, -1])
 STEP_LENGTH = np.array([1.0, math.sqrt(2)] * 4)
 ALL_DIRECTIONS = 255
+LANDMARK_COLUMNS = 16  # a cell's row is one line of the processor's cache
+
+
+class Guide(NamedTuple):
+    """What a search knows of the cost that remains, beyond the distance. See `landmarks.py`."""
+
+    rows: Array  # empty without landmarks
+    unit: float = 1.0  # the cost of 1 in a row
+    two_way: bool = False  # whether the way back costs the same
+    eagerness: float = 1.0  # a hair above 1, it finishes one of many equal ways before the next
+
+
+NO_GUIDE = Guide(np.empty((0, LANDMARK_COLUMNS), np.int32))
 
 
 class Terrain(NamedTuple):
     stride: int
-    cheapest: float  # the lowest cost of any cell
+    diagonal: bool  # whether there are 8 directions, or 4
+    cheapest: float  # no cell costs less
     walls: Array
     costs: Array  # empty where every open cell costs the same
     walls_around: Array  # bit d: the neighbour in direction d is a wall
@@ -30,26 +44,13 @@ class Terrain(NamedTuple):
     # For each cell and direction: the steps to the next jump point, or minus the steps that
     # are free before a wall (JPS+, Rabin 2015). Empty where costs differ.
     jumps: Array
+    guide: Guide = NO_GUIDE
+    extra: Array = np.empty(0)  # one query's addition to each cell's cost, if it has any
 
 
-def build_terrain(costs: Array) -> Terrain:
-    padded = np.pad(costs, 1, constant_values=np.inf)
-    walls = np.isinf(padded)
-    cheapest = float(padded.min()) if not walls.all() else 1.0
-    uniform = bool(np.all(walls | (padded == cheapest)))
-    terrain = Terrain(
-        stride=padded.shape[1],
-        cheapest=cheapest,
-        walls=walls.ravel(),
-        costs=np.empty(0) if uniform else padded.ravel(),
-        walls_around=np.zeros(walls.size, np.uint8),
-        moves=np.zeros(walls.size, np.uint8),
-        wall_sums=walls.cumsum(0, dtype=np.int32).cumsum(1, dtype=np.int32).ravel(),
-        regions=np.zeros(walls.size, np.int32),
-        jumps=np.zeros((walls.size if uniform else 0, 8), np.int16),
-    )
-    _fill_tables(terrain, np.empty(walls.size, np.int32))
-    return terrain
+def unpadded(terrain: Terrain, table: Array) -> Array:
+    """A view of a table as `[y, x]`."""
+    return table.reshape(-1, terrain.stride)[1:-1, 1:-1]
 
 
 @inlined
@@ -64,6 +65,11 @@ def corner_of(terrain: Terrain, cell: int) -> tuple[int, int]:
 
 
 @inlined
+def size_of(terrain: Terrain) -> tuple[int, int]:
+    return terrain.stride - 2, len(terrain.walls) // terrain.stride - 2
+
+
+@inlined
 def offset(terrain: Terrain, direction: int) -> int:
     return int(STEP_Y[direction] * terrain.stride + STEP_X[direction])
 
@@ -71,6 +77,28 @@ def offset(terrain: Terrain, direction: int) -> int:
 @inlined
 def has(directions: int, direction: int) -> bool:
     return directions >> (direction & 7) & 1 != 0
+
+
+@inlined
+def step_cost(terrain: Terrain, cell: int, direction: int) -> float:
+    """Of an allowed step from `cell`. An extra cost without end is a wall, with corners."""
+    beside = cell + offset(terrain, direction)
+    price = terrain.costs[beside] if len(terrain.costs) else terrain.cheapest
+    if len(terrain.extra):
+        price += terrain.extra[beside]
+        across = STEP_X[direction]
+        if direction & 1 and terrain.extra[cell + across] + terrain.extra[beside - across] > 1e300:
+            return math.inf
+    return float(STEP_LENGTH[direction] * price)
+
+
+@inlined
+def branching(terrain: Terrain, direction: int) -> int:
+    """How many directions to each side a search fans out to as it goes this way, or 0.
+
+    Of equal paths only one is searched: diagonal steps first or, in 4 directions, level ones.
+    """
+    return direction & 1 if terrain.diagonal else 2 - (direction & 2)
 
 
 @inlined
@@ -82,60 +110,3 @@ def forced_turns(terrain: Terrain, cell: int, direction: int) -> int:
     if has(around, direction - 3) and not has(around, direction - 2):
         turns |= 1 << ((direction - 2) & 7) | 1 << ((direction - 1) & 7)
     return turns
-
-
-@entry
-def _fill_tables(bundle: Terrain, stack: Array) -> None:
-    terrain = by_reference(bundle)
-    for cell in range(len(terrain.walls)):
-        if not terrain.walls[cell]:
-            _note_neighbours(terrain, cell)
-    regions = 0
-    for cell in range(len(terrain.walls)):
-        if not terrain.walls[cell] and terrain.regions[cell] == 0:
-            regions += 1
-            _flood(terrain, cell, regions, stack)
-    if len(terrain.jumps):
-        for direction in (0, 2, 4, 6, 1, 3, 5, 7):
-            _measure_jumps(terrain, direction)
-
-
-@kernel
-def _note_neighbours(terrain: Terrain, cell: int) -> None:
-    around = moves = 0
-    for direction in range(8):
-        around |= int(terrain.walls[cell + offset(terrain, direction)]) << direction
-    for direction in range(8):
-        cuts_corner = direction & 1 and (has(around, direction - 1) or has(around, direction + 1))
-        if not has(around, direction) and not cuts_corner:
-            moves |= 1 << direction
-    terrain.walls_around[cell], terrain.moves[cell] = around, moves
-
-
-@kernel
-def _flood(terrain: Terrain, first: int, region: int, stack: Array) -> None:
-    terrain.regions[first], stack[0], height = region, first, 1
-    while height:
-        height -= 1
-        cell = stack[height]
-        for direction in range(0, 8, 2):
-            beside = cell + offset(terrain, direction)
-            if not terrain.walls[beside] and terrain.regions[beside] == 0:
-                terrain.regions[beside], stack[height] = region, beside
-                height += 1
-
-
-@kernel
-def _measure_jumps(terrain: Terrain, direction: int) -> None:
-    jumps, step = terrain.jumps, offset(terrain, direction)
-    for index in range(len(jumps)):
-        cell = index if step < 0 else len(jumps) - 1 - index  # the cell ahead comes first
-        if not has(terrain.moves[cell], direction):
-            continue
-        ahead = cell + step
-        if direction & 1:
-            stops = jumps[ahead, direction - 1] > 0 or jumps[ahead, (direction + 1) & 7] > 0
-        else:
-            stops = forced_turns(terrain, ahead, direction) != 0
-        onward = jumps[ahead, direction]
-        jumps[cell, direction] = 1 if stops else onward + 1 if onward > 0 else onward - 1

@@ -6,9 +6,10 @@ import string
 import numpy as np
 
 from npcraft.errors import InputError
-from npcraft.files import MEGABYTE, PathLike, read_text
+from npcraft.files import MEGABYTE
 from npcraft.jit import Array
-from npcraft.nav.grid import Grid, check_size
+from npcraft.nav.cells import check_size
+from npcraft.nav.grid import Grid
 
 MOST_CHARACTERS = 80 * MEGABYTE
 
@@ -16,13 +17,8 @@ _MOVING_AI_HEADER = re.compile(r"^[ \t]*(type[ \t]+octile|height[ \t]+\d+)", re.
 _MARKS = string.ascii_letters + string.digits
 
 
-def load_map(path: PathLike) -> Grid:
-    """Read a Moving AI `.map`, or a drawing with `#` for walls and `.` for floor."""
-    return parse_map(read_text(path, limit=MOST_CHARACTERS), file=str(path))
-
-
 def parse_map(text: str, *, file: str | None = None, first_line: int = 1) -> Grid:
-    """As `load_map`, for text that starts on `first_line` of `file`."""
+    """A drawing or a Moving AI map, in text that starts on `first_line` of `file`."""
     lines = [
         (number, line.rstrip())
         for number, line in enumerate(text.splitlines(), first_line)
