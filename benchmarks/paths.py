@@ -54,7 +54,7 @@ def seconds(call: Callable[..., Any], *arguments: Any, **options: Any) -> float:
 
 def microseconds(find: Callable[..., Any], queries: list[Any]) -> float:
     """Each query is timed once, so that no cache has seen it."""
-    find(*queries[0])
+    find(*queries[-1])
     return 1e6 * sum(seconds(find, *query) for query in queries) / len(queries)
 
 

@@ -23,6 +23,8 @@ def test_examples_run_and_links_lead_somewhere(page, cli, example, monkeypatch):
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
         if language == "yaml":
             Path(code.splitlines()[0].removeprefix("# ")).write_text(code, encoding="utf-8")
+        elif language == "text" and code.startswith("# "):
+            Path(code.split("\n", 1)[0][2:]).write_text(code.split("\n", 1)[1], encoding="utf-8")
         elif language == "python":
             exec(code, names)
         elif language == "sh":

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from npcraft import InputError
 from npcraft.nav import Grid, NavMesh, load_map, parse_map
-from npcraft.nav.mesh import navmesh
+from npcraft.nav.mesh import navmesh, outlines
 
 ROOM = shapely.box(0, 0, 20, 20)
 
@@ -263,3 +263,15 @@ def test_unsound_polygons_are_refused_and_an_empty_mesh_has_no_paths():
         assert not mesh.raycast((1, 1), (2, 2)).clear
         with pytest.raises(InputError, match="no ground"):
             mesh.nearest((1, 1))
+
+
+@pytest.mark.parametrize("radius", [0, 0.4])
+def test_ground_with_many_holes_is_cut_into_pieces_that_change_no_path(radius, monkeypatch):
+    costs = np.where(np.random.default_rng(1).random((40, 40)) < 0.15, np.inf, 1)
+    starts, goals = np.random.default_rng(2).choice(open_cells(costs), (2, 300)) + 0.5
+    whole = NavMesh.from_grid(Grid(costs), radius)
+    monkeypatch.setattr(outlines, "_HOLES_A_PIECE", 2)
+    diced = NavMesh.from_grid(Grid(costs), radius)
+    assert len(diced.polygons) > len(whole.polygons)
+    lengths = [path.cost for path in diced.paths(starts, goals)]
+    assert lengths == pytest.approx([path.cost for path in whole.paths(starts, goals)])

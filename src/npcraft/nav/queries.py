@@ -83,10 +83,10 @@ def _paths(
     budget: int,
     answers: Array,
 ) -> int:
-    """Answer until the trail may be too short, or Ctrl-C has waited enough. Returns how many."""
+    """Answer until the trail is too short or too long to cache, or Ctrl-C has waited enough. Returns how many."""
     ground, memory, end, work = by_reference(terrain), by_reference(frontier), len(trail), 0
     for row in range(len(queries)):
-        if end < len(trail) // 2 or work > 1_000_000:
+        if len(trail) - end > min(len(trail) // 2, 100_000) or work > 1_000_000:
             return row
         start, goal = queries[row, 0], queries[row, 1]
         status, cost, end, closed = _answer(

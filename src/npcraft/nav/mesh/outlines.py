@@ -16,6 +16,7 @@ Shape: TypeAlias = Any  # rows of (x, y), or a Shapely polygon
 
 MOST_VERTICES = 2_000_000
 
+_HOLES_A_PIECE = 100
 _HAIR = 1e-8  # of the size of the mesh
 
 
@@ -62,12 +63,27 @@ def convex_pieces(area: Any) -> Polygons:
     parts = shapely.get_parts(area)
     parts = parts[shapely.area(parts) > 0]
     _check_size(shapely.get_num_coordinates(parts).sum())
-    triangles = shapely.constrained_delaunay_triangles(parts)
+    triangles = shapely.constrained_delaunay_triangles([p for part in parts for p in _diced(part)])
     points = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
     (ax, ay), (bx, by) = (points[:, 1:] - points[:, :1]).transpose(1, 2, 0)
     # They all run one way round, which for a sliver is more than its own area can tell.
     points = points[:, ::-1] if np.sum(ax * by - ay * bx) < 0 else points
     return merged(Polygons(points.reshape(-1, 2), 3 * np.arange(len(points) + 1)))
+
+
+def _diced(polygon: Any) -> list[Any]:
+    """In squares if it has many holes, each of which costs the triangulation a pass over all."""
+    cuts = int(np.sqrt(shapely.get_num_interior_rings(polygon) / _HOLES_A_PIECE))
+    if cuts < 3:
+        return [polygon]
+    left, top, right, bottom = polygon.bounds
+    shares = (np.arange(cuts) + 0.618034) / (cuts + 0.236068)  # off any vertex of a regular map
+    lines = [[(x, top - 1), (x, bottom + 1)] for x in left + shares * (right - left)]
+    lines += [[(left - 1, y), (right + 1, y)] for y in top + shares * (bottom - top)]
+    noded = shapely.union(polygon.boundary, shapely.multilinestrings(lines))
+    faces = shapely.get_parts(shapely.polygonize([noded]))
+    shapely.prepare(polygon)
+    return list(faces[shapely.contains(polygon, shapely.point_on_surface(faces))])
 
 
 def as_shapes(polygons: Polygons) -> Array:
