@@ -14,6 +14,7 @@ _HOMES = {
     "npcraft.api.evolving": ("evolve",),
     "npcraft.arena": ("Battle", "Scenario", "load_brain", "load_replay", "load_scenario"),
     "npcraft.brains": ("Brain", "Character", "Crowd", "Difficulty", "Effect", "LiveBrain"),
+    "npcraft.brains.pddl.solving": ("Plan", "plan"),
     "npcraft.errors": ("InputError",),
     "npcraft.training": ("Evolution", "open_run"),
 }
@@ -30,6 +31,7 @@ __all__ = [
     "InputError",
     "LiveBrain",
     "Match",
+    "Plan",
     "Scenario",
     "battle",
     "calibrate",
@@ -44,6 +46,7 @@ __all__ = [
     "new_brain",
     "open_run",
     "personalities",
+    "plan",
     "save_replay",
     "show",
 ]
@@ -58,6 +61,7 @@ if TYPE_CHECKING:
     from npcraft.api.routing import compare_paths, draw_paths
     from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
     from npcraft.brains import Brain, Character, Crowd, Difficulty, Effect, LiveBrain
+    from npcraft.brains.pddl.solving import Plan, plan
     from npcraft.errors import InputError
     from npcraft.hosts import GameError
     from npcraft.training import Evolution, open_run

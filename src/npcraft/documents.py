@@ -108,11 +108,22 @@ class Document:
 
     def line(self, where: Where) -> int:
         """The line of a value, or of the nearest thing round it that is written down."""
-        while where and where not in self._lines and _folded(where) not in self._lines:
+        where = self._as_written(where)
+        while where and not self.has(where):
             where = where[:-1]
         return self._lines.get(where) or self._lines[_folded(where)]
 
+    def has(self, where: Where) -> bool:
+        return where in self._lines or _folded(where) in self._lines
+
+    def part(self, key: str) -> str:
+        """The text with all but one top-level value blanked, so that every place stays the same."""
+        node = next(value for name, value in self._root.value if name.value.lower() == key)
+        start, end = node.start_mark.index, node.end_mark.index
+        return re.sub(r"[^\r\n]", " ", self.text[:start]) + self.text[start:end]
+
     def span(self, where: Where) -> Span:
+        where = self._as_written(where)
         return self._spans.get(where) or self._spans[_folded(where)]
 
     def error(self, where: Where, cause: str) -> InputError:
@@ -142,6 +153,14 @@ class Document:
         end = self._root.end_mark.index
         gap = "" if self.text[:end].endswith("\n") else "\n"
         return self.rewritten([(Span(end, end), f"{gap}{' ' * first.column}{key}: {value}\n")])
+
+    def _as_written(self, where: Where) -> Where:
+        """One thing may stand where a list is due, and then it has no place in one."""
+        written: Where = ()
+        for part in where:
+            if part != 0 or self.has((*written, 0)):
+                written = (*written, part)
+        return written
 
     def _fault(self, details: ErrorDetails) -> InputError:
         where, kind = details["loc"], details["type"]

@@ -93,6 +93,27 @@ def switch(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
     return inlined(cast(Callable[..., Any], names["call"]))
 
 
+STACK_ARRAY_SIZE = 1 << 16
+
+
+def _stack_array(_: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.return_type)(context, builder)
+        number, size = context.get_data_type(types.float64), context.get_constant(types.intp, 8)
+        data = cgutils.alloca_once(builder, number, size=STACK_ARRAY_SIZE)
+        shape = [context.get_constant(types.intp, STACK_ARRAY_SIZE)]
+        context.populate_array(
+            array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+    return types.float64[::1](), generate
+
+
+# Uninitialised numbers that last until the kernel returns: scratch space that no thread shares.
+stack_array: Callable[[], Array] = intrinsic(_stack_array)
+
+
 class _Reference(types.Type):
     """The address of a named tuple, with the tuple's attributes."""
 

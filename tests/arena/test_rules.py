@@ -168,6 +168,7 @@ def test_facts_describe_the_nearest_enemy_in_view(drawn):
             **{"enemy_healing": False, "enemy_charging": False, "enemies_in_sight": 1},
             **{"enemies_alive": 2, "allies_alive": 1, "ally_distance": 2**0.5},
             **{"weapon_ready": True, "time_since_hit": 1e6, "time_left": 20},
+            **{"grenades": 0, "chased": False, "order": "press"},
         },
         abs=0.03,
     )
@@ -222,9 +223,7 @@ def test_a_bad_order_is_refused_and_the_controller_stays(order):
 
 
 def test_a_brain_for_another_game_is_told_what_the_arena_lacks(root):
-    with pytest.raises(
-        InputError, match=r"guard.yaml:10: in the arena, unknown behaviour 'patrol'"
-    ):
+    with pytest.raises(InputError, match=r"guard.yaml:18: in the arena, unknown behaviour 'flee'"):
         npcraft.battle(root / "examples/guard.yaml", "veteran")
 
 

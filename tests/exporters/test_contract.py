@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from generators import observe, random_frames, rich_machine
+from kinds import nested, planner, tree
 
 import npcraft
 from npcraft import Brain, InputError, load_brain
@@ -27,6 +28,12 @@ BRAINS = {
         f"generated{n}": Brain(json.dumps(rich_machine(random.Random(n)), ensure_ascii=False))
         for n in range(8)
     },
+    **{
+        f"{make.__name__}{n}": Brain(json.dumps(make(random.Random(n))))
+        for make in (tree, planner, nested)
+        for n in range(2)
+    },
+    "members": load_brain("captain").members,
 }
 RUNTIMES = {
     "python": ("python", [sys.executable, "-E", "-S", "driver.py"]),

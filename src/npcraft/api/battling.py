@@ -1,5 +1,6 @@
 """`npcraft.battle` and `npcraft.save_replay`."""
 
+import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -15,12 +16,15 @@ from npcraft.arena.engine import Fixtures
 from npcraft.arena.game import results, scores
 from npcraft.arena.library import BrainLike, ScenarioLike
 from npcraft.brains import Brain
+from npcraft.brains.kinds.profile import COUNTED, SLOTS
 from npcraft.errors import InputError, whole_number
 from npcraft.files import PathLike, drafting, refuse_existing, write_text
 from npcraft.results import Tally, as_text_cell, csv_text, replay_page
+from npcraft.results.learning import Learner, learning_report
 from npcraft.seeds import MOST_BATTLES, Purpose, battle_seeds, run_seed
 
 _BATCH = 80_000  # characters' battles at a time; memory does not grow beyond one batch
+_SAMPLES = 150  # of each profile, for a report
 _COLUMNS = ("battle", "seed", "team", "brain", "result", "score", "survivors", "seconds")
 _RESULT_NAMES = np.array(["draw", "win", "loss"])
 
@@ -44,21 +48,28 @@ def battle(
     workers: int | None = None,
     csv: PathLike | None = None,
     replay: PathLike | None = None,
+    report: PathLike | None = None,
     overwrite: bool = False,
     on_progress: Callable[[int], None] | None = None,
 ) -> Match:
     """Play two brains against each other, or one for each team. Sides are never swapped.
 
-    `csv` gets a row for each team and battle, and `replay` the first battle.
+    `csv` gets a row for each team and battle, and `replay` the first battle. `report` is a page
+    on what characters with profiles learnt in that battle.
     """
     setting, seed = load_scenario(scenario), run_seed(seed)
-    leaders = line_up(brains, len(setting.teams))
+    leaders = line_up(brains, setting)
     battles = whole_number("battles", battles, 1, MOST_BATTLES)
-    outputs = [Path(path).resolve() for path in (csv, replay) if path is not None]
+    outputs = [Path(path).resolve() for path in (csv, replay, report) if path is not None]
     if len(set(outputs)) < len(outputs):
-        raise InputError("the table and the replay each need a file of their own", file=csv)
-    if replay is not None:
-        refuse_existing(replay, overwrite=overwrite)
+        raise InputError(
+            "the table, the replay and the report each need a file of their own", file=csv
+        )
+    for path in outputs:
+        refuse_existing(path, overwrite=overwrite)
+    variables = (name for b in leaders for name in (b.members or b).program.variables)
+    if report is not None and not any(name.startswith(SLOTS) for name in variables):
+        raise InputError("a report shows what profiles learn, and these brains have none")
     tally, agent_steps, seconds = Tally(), 0, 0.0
     with ExitStack() as stack:
         table = None
@@ -79,8 +90,11 @@ def battle(
                 table.write(csv_text(_rows(setting, leaders, first, played)))
             if on_progress:
                 on_progress(tally.battles)
+    first_seed = int(battle_seeds(seed, Purpose.MEASURING, 0, 1)[0])
+    if report is not None:
+        learning = _learning(Battle(setting, *leaders, seed=first_seed, record=True))
+        write_text(report, learning, overwrite=overwrite)
     if replay is not None:
-        first_seed = int(battle_seeds(seed, Purpose.MEASURING, 0, 1)[0])
         shown = Battle(setting, *leaders, seed=first_seed, record=True)
         shown.run()
         save_replay(shown.replay(), replay, overwrite=overwrite)
@@ -99,6 +113,33 @@ def save_replay(replay: Replay, path: PathLike, *, overwrite: bool = False) -> P
     if Path(path).suffix.lower() in (".html", ".htm"):
         return write_text(path, replay_page(replay.model_dump()), overwrite=overwrite)
     return replay.save(path, overwrite=overwrite)
+
+
+def _learning(shown: Battle) -> str:
+    times, samples = [], []
+    every = max(1, round(shown.scenario.time_limit * shown.scenario.steps_per_second) // _SAMPLES)
+    for step in itertools.count():
+        shown.step()
+        if step % every == 0 or shown.over:
+            times.append(shown.time)
+            samples.append([each.mind.variables if each.mind else {} for each in shown.characters])
+        if shown.over:
+            break
+    learners = []
+    for character, history in zip(shown.characters, zip(*samples, strict=True), strict=True):
+        slots, counts = (
+            {
+                n.removeprefix(start): np.array([at[n] for at in history])
+                for n in history[0]
+                if n.startswith(start)
+            }
+            for start in (SLOTS, COUNTED)
+        )
+        if slots:
+            total = np.maximum(np.sum(list(slots.values()), axis=0), 1)
+            shares = {name: own / total for name, own in slots.items()}
+            learners.append(Learner(shown.brains[character.team].name, shares, counts))
+    return learning_report(np.array(times), learners, shown.replay().model_dump())
 
 
 def _fight(arena: Arena, leaders: Sequence[Brain], seed: int, first: int, count: int) -> Fixtures:

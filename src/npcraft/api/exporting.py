@@ -15,9 +15,9 @@ def export(*brains: BrainLike, to: str, out: PathLike, overwrite: bool = False) 
     """Write each brain as data, named after its file, beside one interpreter for them all."""
     language = {"js": "javascript", "py": "python"}.get(to.lower(), to.lower())
     files = runtime_files(language)
-    for source in brains:
-        brain = load_brain(source)
-        stem = source.name if isinstance(source, Brain) else Path(source).stem
+    named = [(load_brain(b), b.name if isinstance(b, Brain) else Path(b).stem) for b in brains]
+    named += [(team.members, f"{stem}-members") for team, stem in named if team.members]
+    for brain, stem in named:
         name, text = brain_file(brain, re.sub(r"[^\w-]+", "_", stem), language)
         if name.lower() in map(str.lower, files):
             raise InputError(f"two files would be called {name}; rename one", file=brain.file)

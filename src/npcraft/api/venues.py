@@ -69,7 +69,7 @@ class Venue:
         """Refuses a brain or opponents that the game cannot take."""
         recipe: Recipe
         if isinstance(self.place, Scenario):
-            link([brain, *self.opponents])
+            link([brain, *self.opponents], list(self.place.zones))
             if self._scheduler is None:
                 with Arena(self.place, workers=self._workers) as arena:
                     yield arena

@@ -10,12 +10,14 @@ from npcraft.arena import engine
 from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
 from npcraft.arena.facts import FACTS
 from npcraft.arena.library import BrainLike, ScenarioLike, load_brain, load_scenario
-from npcraft.arena.linking import EVENTS, link
+from npcraft.arena.linking import EVENTS, link, with_members
 from npcraft.arena.orders import Do, Move
 from npcraft.arena.replay import Recorder, Replay
+from npcraft.arena.scenario import Scenario
+from npcraft.arena.teams import ORDERS
 from npcraft.arena.world import NO_MIND, NOBODY, Attack
-from npcraft.brains import Brain
-from npcraft.brains.instructions import STARTED, STATE
+from npcraft.brains import Brain, Character
+from npcraft.brains.instructions import STARTED
 from npcraft.chance import SEEDS
 from npcraft.errors import InputError, whole_number
 from npcraft.seeds import run_seed
@@ -27,14 +29,14 @@ _BEHAVIOUR_NAMES = list(BEHAVIOURS)
 _ATTACKS = {None: Attack.NONE, "melee": Attack.MELEE, "ranged": Attack.RANGED}
 
 
-def line_up(brains: tuple[BrainLike, ...], teams: int) -> list[Brain]:
-    """One brain for each team. With two given, the second leads every team after the first."""
-    loaded = [load_brain(brain) for brain in brains]
+def line_up(brains: tuple[BrainLike, ...], scenario: Scenario) -> list[Brain]:
+    """One brain for each team. With two given, each leads the teams on its side."""
+    loaded, teams = [load_brain(brain) for brain in brains], len(scenario.teams)
     if len(loaded) not in (2, teams):
         raise InputError(
             f"give two brains, or one for each of the {teams} teams, not {len(loaded)}"
         )
-    return loaded + loaded[-1:] * (teams - len(loaded))
+    return loaded if len(loaded) == teams else [loaded[side] for side in scenario.sides]
 
 
 class Battle:
@@ -49,9 +51,9 @@ class Battle:
     ) -> None:
         self.scenario = load_scenario(scenario)
         self.seed = run_seed(seed)
-        self.brains = line_up(brains, len(self.scenario.teams))
+        self.brains = line_up(brains, self.scenario)
         self._linked = list(dict.fromkeys(self.brains))
-        self._world = self.scenario.new_world(link(self._linked))
+        self._world = self.scenario.new_world(link(self._linked, list(self.scenario.zones)))
         self._status = self._world.status[0]
         self._callbacks: dict[Fighter, Callable[[Fighter], Order]] = {}
         engine.begin_battle(self._world, self.scenario.roster, self.seed % SEEDS)
@@ -111,19 +113,26 @@ class Battle:
     def _record(self) -> None:
         if self._recorder is not None:
             states = [character.state or "" for character in self.characters]
-            self._recorder.add(self._world.fighters, states)
+            speech = [(each.index, line) for each in self.characters for line in each.said]
+            self._recorder.add(self._world.fighters, states, speech)
 
     def _wake(self, index: int, brain: Brain) -> None:
         if brain not in self._linked:
             # Brains that nobody uses any more are let go, so editing for hours costs no memory.
             users = {c: c.controller for c in self.characters if isinstance(c.controller, Brain)}
-            linked = list(dict.fromkeys([brain, *users.values()]))
-            minds, old = link(linked), self._world.memories
+            teams = self._world.teams
+            leaders = {
+                n: self._linked[mind] for n, mind in enumerate(teams["mind"]) if mind != NO_MIND
+            }
+            linked = list(dict.fromkeys([brain, *users.values(), *leaders.values()]))
+            minds, old = link(linked, list(self.scenario.zones)), self._world.memories
+            for team, leader in leaders.items():
+                teams["mind"][team] = linked.index(leader)
             memories = np.zeros((len(old), minds.templates.shape[1]))
             width = min(memories.shape[1], old.shape[1])
             memories[:, :width] = old[:, :width]
             for user, its_brain in users.items():
-                user._record["mind"] = linked.index(its_brain)
+                user._record["mind"] = with_members(linked).index(its_brain.members or its_brain)
             self._linked = linked
             self._world = self._world._replace(minds=minds, memories=memories)
         engine.wake_fighter(self._world, index, self._linked.index(brain), self.seed % SEEDS)
@@ -174,8 +183,21 @@ class Fighter:
         """The state of its brain or, without a brain, its behaviour."""
         if not isinstance(self._controller, Brain):
             return self.behaviour
-        state = int(self._battle._world.memories[self.index, STATE])
-        return self._controller.program.states[state] or None
+        return self.mind.state if self.mind else None
+
+    @property
+    def mind(self) -> Character | None:
+        """Its brain's character, to read: for `explain`, `variables` and `save`."""
+        if not isinstance(self._controller, Brain):
+            return None
+        brain = self._controller.members or self._controller
+        return Character(brain.wiring, self._battle._world.memories[self.index])
+
+    @property
+    def said(self) -> list[str]:
+        """What its brain gave to the effect `say` in the last step."""
+        effects = self.mind.effects if self.mind and self.alive else []
+        return [" ".join(map(str, each.args)) for each in effects if each.name == "say"]
 
     @property
     def started(self) -> bool:
@@ -184,13 +206,19 @@ class Fighter:
         return isinstance(self._controller, Brain) and bool(started)
 
     @property
-    def facts(self) -> dict[str, float | bool]:
+    def facts(self) -> dict[str, float | bool | str]:
         """All that a brain could read in the next step."""
         values = np.empty(len(FACTS))
         engine.read_facts(self._battle._world, self.index, values)
+        world, zones = self._battle._world, self._battle.scenario.zones
+        areas = int(world.areas[self._battle.scenario.grid.cells.number(self.position)])
         return {
-            name: value != 0 if fact.type == "flag" else value
-            for (name, fact), value in zip(FACTS.items(), values.tolist(), strict=True)
+            **{
+                name: value != 0 if fact.type == "flag" else value
+                for (name, fact), value in zip(FACTS.items(), values.tolist(), strict=True)
+            },
+            "order": ORDERS[world.teams[self.team]["order"]],
+            **{f"inside_{zone}": bool(areas >> bit & 1) for bit, zone in enumerate(zones)},
         }
 
     @property

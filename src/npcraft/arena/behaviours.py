@@ -9,6 +9,7 @@ from npcraft.arena.actions import (
     adopt_route,
     approach,
     attack,
+    centre_of,
     finish,
     head_for,
     walk_to,
@@ -16,14 +17,17 @@ from npcraft.arena.actions import (
 from npcraft.arena.senses import gap_squared, in_view, list_threats, weakest_in_view
 from npcraft.arena.world import NOBODY, Attack, Event, World
 from npcraft.brains.vocabulary import Declared
+from npcraft.chance import draw
 from npcraft.jit import inlined, kernel, switch
 from npcraft.nav.cover import find_cover, is_hidden
 from npcraft.nav.frontier import NO_CELL
-from npcraft.nav.terrain import cell_at
+from npcraft.nav.sight import can_see
+from npcraft.nav.terrain import cell_at, size_of
 
 _Act = Callable[[World, int], None]
 _TARGETS = ("nearest", "weakest")
 _NEAR_SPOT = 1.2  # cells from a hiding place that count as there, since another may stand on it
+_STROLL, _STROLL_SECONDS = 10.0, 8.0  # the most cells each way, and the mean time before it turns
 _KITING_SLACK = 1.0  # cells beyond its distance within which a kiter stands still
 
 
@@ -52,6 +56,14 @@ def _target(world: World, index: int) -> tuple[int, float]:
         weakest = weakest_in_view(world, me)
         return weakest, math.sqrt(gap_squared(me, world.fighters[weakest]))
     return int(me.enemy), me.enemy_distance
+
+
+@kernel
+def _defend(world: World, index: int) -> None:
+    me = world.fighters[index]
+    if me.sees_enemy:
+        weapon = Attack.MELEE if me.enemy_distance <= me.melee_range else Attack.RANGED
+        attack(world, index, me.enemy, weapon, me.enemy_distance)
 
 
 @behaviour()
@@ -126,6 +138,95 @@ def heal(world: World, index: int) -> None:
         me.healing = me.heal_rate * status.dt
 
 
+@behaviour()
+def patrol(world: World, index: int) -> None:
+    """Walk round its route. Without one, walk towards the nearest enemy."""
+    me = world.fighters[index]
+    if me.patrol_first == me.patrol_end:
+        approach(world, index, world.fighters[me.enemy], me.sees_enemy)
+        return
+    x, y = centre_of(world, world.patrols[me.patrol_next])
+    if (x - me.x) ** 2 + (y - me.y) ** 2 < _NEAR_SPOT**2:
+        me.patrol_next = (
+            me.patrol_next + 1 if me.patrol_next + 1 < me.patrol_end else me.patrol_first
+        )
+        me.route_length = 0
+    else:
+        walk_to(world, index, x, y)
+
+
+@behaviour()
+def throw(world: World, index: int) -> None:
+    """Get in range, and throw a grenade at where the enemy stands. Fails without one."""
+    me, status = world.fighters[index], world.status[0]
+    enemy = world.fighters[me.enemy]
+    if me.grenade_count < 1.0 or me.finished:
+        finish(me, Event.FAILED, Event.DONE)
+    elif not me.sees_enemy or me.enemy_distance > me.grenade_range:
+        approach(world, index, enemy, me.sees_enemy)
+    elif me.ready_at <= status.now and not me.grenade_flying:
+        me.grenade_count, me.grenade_flying = me.grenade_count - 1.0, True
+        me.grenade_x, me.grenade_y = enemy.x, enemy.y
+        me.grenade_lands_at = status.now + me.grenade_fuse - INSTANT
+        me.ready_at = status.now + me.ranged_cooldown - INSTANT
+        me.attack, me.victim, me.landed = Attack.GRENADE.value, me.enemy, False
+        status.grenades += 1
+        finish(me, Event.SUCCEEDED, Event.DONE)
+
+
+@behaviour()
+def chase(world: World, index: int) -> None:
+    """Run at the enemy, without striking. Succeeds within melee range."""
+    me = world.fighters[index]
+    if me.sees_enemy and me.enemy_distance <= me.melee_range:
+        finish(me, Event.SUCCEEDED, Event.DONE)
+    else:
+        approach(world, index, world.fighters[me.enemy], me.sees_enemy)
+
+
+@behaviour()
+def evade(world: World, index: int) -> None:
+    """Go straight away from the enemy."""
+    me = world.fighters[index]
+    head_for(world, me, world.fighters[me.enemy].x, world.fighters[me.enemy].y, -me.evading_pace)
+
+
+@behaviour()
+def wander(world: World, index: int) -> None:
+    """Stroll from one place in sight to another."""
+    me, dice = world.fighters[index], world.dice[index]
+    arrived = (me.goal_x - me.x) ** 2 + (me.goal_y - me.y) ** 2 < _NEAR_SPOT**2
+    if not me.has_goal or arrived or draw(dice) < world.status[0].dt / _STROLL_SECONDS:
+        (width, height), me.route_length = size_of(world.terrain), 0
+        me.goal_x, me.goal_y = (
+            me.x + _STROLL * (2 * draw(dice) - 1),
+            me.y + _STROLL * (2 * draw(dice) - 1),
+        )
+        on_map = 0 <= me.goal_x < width and 0 <= me.goal_y < height
+        me.has_goal = on_map and can_see(world.terrain, me.x, me.y, me.goal_x, me.goal_y)
+    if me.has_goal:
+        head_for(world, me, me.goal_x, me.goal_y, me.wandering_pace)
+
+
+@behaviour()
+def hold(world: World, index: int) -> None:
+    """Stand, and strike or shoot at what is in range."""
+    _defend(world, index)
+
+
+@behaviour()
+def fall_back(world: World, index: int) -> None:
+    """Go back to where it started, fighting as it goes. Succeeds there."""
+    me = world.fighters[index]
+    _defend(world, index)
+    if (me.home_x - me.x) ** 2 + (me.home_y - me.y) ** 2 < _NEAR_SPOT**2:
+        finish(me, Event.SUCCEEDED, Event.DONE)
+    else:
+        walk_to(world, index, me.home_x, me.home_y)
+        pace = me.backing_pace if me.sees_enemy else 1.0
+        me.move_x, me.move_y = pace * me.move_x, pace * me.move_y
+
+
 @kernel
 def obey(world: World, index: int) -> None:
     """Carry out a raw move and attack."""
@@ -141,5 +242,5 @@ def obey(world: World, index: int) -> None:
 
 
 act = switch([entry.act for entry in BEHAVIOURS.values()])
-BERSERK, HEAL = (list(BEHAVIOURS).index(name) for name in ("berserk", "heal"))
+BERSERK, HEAL, CHASE = (list(BEHAVIOURS).index(name) for name in ("berserk", "heal", "chase"))
 NO_BEHAVIOUR = -1

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from npcraft.arena.behaviours import BERSERK, HEAL
+from npcraft.arena.behaviours import BERSERK, CHASE, HEAL
 from npcraft.arena.senses import enemy_count, enemy_index, gap_squared, in_view
 from npcraft.arena.world import World
 from npcraft.jit import Record, inlined, switch
@@ -118,6 +118,19 @@ def time_left(world: World, index: int) -> float:
     """Seconds until the battle is a draw."""
     status = world.status[0]
     return float((status.step_limit - status.step) * status.dt)
+
+
+@fact("number")
+def grenades(world: World, index: int) -> float:
+    """How many it has left."""
+    return float(world.fighters[index].grenade_count)
+
+
+@fact("flag")
+def chased(world: World, index: int) -> float:
+    """The enemy is doing `chase`, and it is this one that it is after."""
+    enemy = _enemy_of(world, index)
+    return 1.0 if enemy.shown_behaviour == CHASE and enemy.enemy == index else 0.0
 
 
 read_fact = switch([entry.read for entry in FACTS.values()])

@@ -38,8 +38,8 @@ class Arena:
         self._pool.shutdown()
 
     def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
-        minds = np.zeros((len(batch.seeds), len(self.scenario.teams)), np.int64)
-        minds[:, 1:] = 1 + _indices("opponent", batch.opponent, len(batch.opponents))[:, None]
+        rivals = 1 + _indices("opponent", batch.opponent, len(batch.opponents))
+        minds = rivals[:, None] * self.scenario.sides
         brains = (batch.brain, *batch.opponents)
         played = self.fight(brains, minds, batch.seeds, batch.vectors, batch.candidate)
         seconds = played.behaviour_steps[:, 0] / self.scenario.steps_per_second
@@ -69,7 +69,10 @@ class Arena:
             behaviour_steps=np.zeros((count, teams, len(BEHAVIOURS)), np.int64),
         )
         if tuple(brains) != self._linked:
-            self._worlds = [self.scenario.new_world(link(brains)) for _ in range(self.workers)]
+            self._worlds = [
+                self.scenario.new_world(link(brains, list(self.scenario.zones)))
+                for _ in range(self.workers)
+            ]
             self._linked = tuple(brains)
         self._share_out(fixtures)
         return fixtures

@@ -18,6 +18,7 @@ from npcraft.jit import Array
 MOST_CHARACTERS = 500 * MEGABYTE
 
 _Index = Annotated[int, pydantic.Field(ge=0)]
+_Radius = Annotated[float, pydantic.Field(ge=0, allow_inf_nan=False)]
 _Positive = Annotated[float, pydantic.Field(gt=0, allow_inf_nan=False)]
 
 
@@ -39,7 +40,9 @@ class Frame(pydantic.BaseModel):
     y: list[pydantic.FiniteFloat]
     health: list[pydantic.FiniteFloat]
     state: list[_Index]
-    attacks: list[tuple[_Index, _Index, Literal["melee", "ranged"], bool]]
+    attacks: list[tuple[_Index, _Index, Literal["melee", "ranged", "grenade"], bool]]
+    speech: list[tuple[_Index, str]] = []
+    blasts: list[tuple[pydantic.FiniteFloat, pydantic.FiniteFloat, _Radius]] = []  # x, y, radius
 
 
 class Replay(pydantic.BaseModel):
@@ -51,6 +54,7 @@ class Replay(pydantic.BaseModel):
     teams: list[Side]
     characters: list[Actor]
     states: list[str]
+    zones: dict[str, list[tuple[_Index, _Index]]] = {}
     winner: _Index | None
     frames: Annotated[list[Frame], pydantic.Field(min_length=1)]
 
@@ -64,6 +68,7 @@ class Replay(pydantic.BaseModel):
                 {len(frame.x), len(frame.y), len(frame.health), len(frame.state)} != {count}
                 or max(frame.state, default=0) >= len(self.states)
                 or any(max(attack[:2]) >= count for attack in frame.attacks)
+                or any(who >= count for who, _ in frame.speech)
             ):
                 raise ValueError("a frame does not match its characters and states")
         return self
@@ -92,8 +97,12 @@ class Recorder:
         self._states: dict[str, int] = {}
         self._frames: list[Frame] = []
         self._were_alive = np.ones(len(scenario.roster), bool)
+        self._flying = ~self._were_alive
 
-    def add(self, fighters: Array, states: Sequence[str]) -> None:
+    def add(self, fighters: Array, states: Sequence[str], speech: list[tuple[int, str]]) -> None:
+        thrown = fighters["attack"] == Attack.GRENADE
+        burst = (self._flying | (thrown & self._were_alive)) & ~fighters["grenade_flying"]
+        self._flying = fighters["grenade_flying"].copy()
         attackers = np.flatnonzero(self._were_alive & (fighters["attack"] != Attack.NONE))
         self._were_alive = fighters["health"] > 0
         attacks = fighters[["victim", "attack", "landed"]][attackers].tolist()
@@ -106,6 +115,8 @@ class Recorder:
                 (who, whom, Attack(weapon).name.lower(), landed)
                 for who, (whom, weapon, landed) in zip(attackers.tolist(), attacks, strict=True)
             ],
+            speech=speech,
+            blasts=fighters[["grenade_x", "grenade_y", "grenade_blast"]][burst].tolist(),
         )
         self._frames.append(frame)
 
@@ -124,6 +135,7 @@ class Recorder:
             ],
             characters=[Actor(team=t, radius=r, max_health=h) for t, r, h in actors],
             states=list(self._states),
+            zones={name: cells.tolist() for name, cells in scenario.zones.items()},
             winner=winner,
             frames=list(self._frames),
         )

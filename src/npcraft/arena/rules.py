@@ -10,12 +10,14 @@ from npcraft.arena.actions import INSTANT, centre_of, finish, tell
 from npcraft.arena.behaviours import NO_BEHAVIOUR, act, obey
 from npcraft.arena.facts import read_fact
 from npcraft.arena.senses import look
-from npcraft.arena.world import NO_MIND, Attack, Event, World
+from npcraft.arena.teams import appoint, give_orders
+from npcraft.arena.world import NO_MIND, ORDER, Attack, Event, World
 from npcraft.brains.instructions import CALL, DT, STARTED
 from npcraft.brains.interpreter import awaken, run, send
 from npcraft.chance import branch, draw, sow
 from npcraft.jit import Array, Record, inlined, kernel
 from npcraft.motion.bodies import MOST_RADIUS, move_bodies
+from npcraft.nav.sight import can_see
 from npcraft.nav.terrain import cell_at
 
 
@@ -24,9 +26,11 @@ def set_up(world: World, roster: Array, seed: int) -> None:
     """Start a battle from the fighters in `roster`, whose brains are yet to be woken."""
     status, count = world.status[0], len(roster)
     status.step, status.now, status.agent_steps = 0, 0.0, 0
+    status.grenades, status.has_leaders = 0, False
     status.alive, status.teams_alive, status.salt = count, len(world.teams), branch(seed, 1)
     for team in range(len(world.teams)):
         world.teams[team].alive = world.teams[team].end - world.teams[team].first
+        world.teams[team].mind, world.teams[team].order = NO_MIND, 0
         for behaviour in range(world.behaviour_steps.shape[1]):
             world.behaviour_steps[team, behaviour] = 0
     order, dice = world.crowd.order, world.dice[count]
@@ -47,16 +51,16 @@ def set_up(world: World, roster: Array, seed: int) -> None:
 
 @kernel
 def _place(world: World, me: Record, dice: Array) -> None:
-    """A free cell of its zone. Tiny random differences settle what list order otherwise would."""
+    """A free cell of its spawn. Tiny random differences settle what list order otherwise would."""
     me.tie_break = 1e-9 * draw(dice)
     me.radius += 1e-7 * draw(dice)  # or all who lean on one wall would stand exactly in line
-    zone = world.zones[me.zone]
+    spawn = world.spawns[me.spawn]
     while True:
-        cell = world.zone_cells[zone.first + int(draw(dice) * (zone.end - zone.first))]
+        cell = world.spawn_cells[spawn.first + int(draw(dice) * (spawn.end - spawn.first))]
         if not world.taken[cell]:
             break
     world.taken[cell] = True
-    x, y = centre_of(world, cell)
+    me.home_x, me.home_y = x, y = centre_of(world, cell)
     me.x = x + (2 * draw(dice) - 1) * (0.5 - MOST_RADIUS) * 0.9
     me.y = y + (2 * draw(dice) - 1) * (0.5 - MOST_RADIUS) * 0.9
 
@@ -65,9 +69,14 @@ def _place(world: World, me: Record, dice: Array) -> None:
 def wake(world: World, index: int, mind: int, seed: int) -> None:
     """Give a fighter a fresh start with one of the linked brains."""
     me, minds, memory = world.fighters[index], world.minds, world.memories[index]
+    leader, mind = mind, mind if minds.members[mind] == NO_MIND else minds.members[mind]
+    if leader != mind and world.teams[me.team].mind != leader:
+        appoint(world, me.team, leader, seed)
     me.mind, me.events = mind, 0
-    for register in range(len(memory)):
+    for register in range(minds.sizes[mind]):
         memory[register] = minds.templates[mind, register]
+    for gene in minds.member_genes[leader, : minds.member_gene_counts[leader]]:
+        memory[gene[1]] = minds.templates[leader, gene[0]]
     redrawn = minds.redrawn[mind, : minds.redrawn_counts[mind]]
     awaken(memory, redrawn, branch(seed, 4) + me.team, branch(seed, 5) + index)
     memory[DT] = world.status[0].dt
@@ -83,6 +92,8 @@ def is_over(world: World) -> bool:
 def step(world: World) -> None:
     status, order = world.status[0], world.crowd.order
     status.agent_steps += status.alive
+    if status.has_leaders and status.step % status.look_interval == 0:
+        give_orders(world)
     for place in range(status.alive):
         _think(world, order[place])
         _act(world, order[place])
@@ -90,6 +101,8 @@ def step(world: World) -> None:
         move_bodies(world.terrain, world.crowd, status.alive, status.widest)
     status.step += 1
     status.now = status.step * status.dt
+    if status.grenades:
+        _burst_grenades(world)
     deaths = _settle(world)
     look_around = status.step % status.look_interval == 0
     for place in range(status.alive):
@@ -109,6 +122,8 @@ def _think(world: World, index: int) -> None:
     for sense in range(minds.sense_counts[me.mind]):
         fact, register = minds.senses[me.mind, sense, 0], minds.senses[me.mind, sense, 1]
         memory[register] = read_fact(fact, world, index)
+    if minds.rare_counts[me.mind]:
+        _read_rare_facts(world, me, memory)
     event = 0
     while events:
         if events & 1 and minds.hearing[me.mind, event]:
@@ -119,6 +134,33 @@ def _think(world: World, index: int) -> None:
     me.behaviour, me.restarted = call.behaviour, memory[STARTED] != 0.0
     me.first_argument = _argument(world, me, memory, call.first, call.first_is_text)
     me.second_argument = _argument(world, me, memory, call.second, call.second_is_text)
+
+
+@kernel
+def _read_rare_facts(world: World, me: Record, memory: Array) -> None:
+    """Those whose meaning depends on the brain or the scenario."""
+    for sense in world.minds.rare_senses[me.mind, : world.minds.rare_counts[me.mind]]:
+        if sense[1] == ORDER:
+            memory[sense[0]] = world.minds.order_texts[me.mind, world.teams[me.team].order]
+        else:
+            memory[sense[0]] = world.areas[cell_at(world.terrain, me.x, me.y)] >> sense[1] & 1
+
+
+@kernel
+def _burst_grenades(world: World) -> None:
+    """One hurts every enemy of its thrower that it can reach, also after the thrower has died."""
+    for thrower in world.fighters:
+        if thrower.grenade_flying and thrower.grenade_lands_at <= world.status[0].now:
+            thrower.grenade_flying, x, y = False, thrower.grenade_x, thrower.grenade_y
+            world.status[0].grenades -= 1
+            for other in world.fighters:
+                near = (other.x - x) ** 2 + (other.y - y) ** 2 <= thrower.grenade_blast**2
+                if (
+                    near
+                    and other.team != thrower.team
+                    and can_see(world.terrain, x, y, other.x, other.y)
+                ):
+                    other.damage += thrower.grenade_damage
 
 
 @inlined
@@ -141,6 +183,9 @@ def _act(world: World, index: int) -> None:
     else:
         obey(world, index)
     me.restarted = False
+    if me.has_cone and (me.move_x != 0.0 or me.move_y != 0.0):
+        stride = math.sqrt(me.move_x**2 + me.move_y**2)
+        me.facing_x, me.facing_y = me.move_x / stride, me.move_y / stride
     if status.now < me.stunned_until:
         me.move_x = me.move_y = 0.0
     elif status.substeps > 1:

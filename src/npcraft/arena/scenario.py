@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +14,10 @@ from npcraft.arena.spawns import rivals_for_room, spawn_cells
 from npcraft.arena.world import (
     FIGHTER,
     ROUTE_POINTS,
+    SPAWN,
     STATUS,
     TEAM,
     THREATS,
-    ZONE,
     Minds,
     World,
 )
@@ -29,6 +30,7 @@ from npcraft.motion.bodies import MOST_STRIDE, new_crowd
 from npcraft.nav import Grid, maps, parse_map
 from npcraft.nav.frontier import new_frontier
 from npcraft.nav.maps import packed
+from npcraft.nav.terrain import unpadded
 
 _LOOK_INTERVAL = 0.3  # seconds
 _FIGHTING_TIME = 60  # seconds, on top of the walk, where no time limit is written
@@ -39,6 +41,7 @@ class _Group(NamedTuple):
     size: int
     spawn: Spawn | None
     stats: dict[str, float]
+    route: list[int]
     where: Where
 
 
@@ -57,10 +60,19 @@ class Scenario:
         self.grid = self._read_map(written.map)
         self.grid.locked = True
         groups = self._groups(written)
-        self._zones, zone_of = self._place(groups)
-        self.roster = _roster(groups, zone_of)
+        self._spawns, spawn_of = self._place(groups)
+        self.roster = _roster(groups, spawn_of)
+        self._patrols = np.array([cell for group in groups for cell in group.route], np.int64)
+        self.zones = {name: self._zone(name, zone) for name, zone in written.zones.items()}
+        # Which of two brains leads each team.
+        self.sides = [
+            int(t.side == "second" if t.side else n > 0) for n, t in enumerate(written.teams)
+        ]
+        if self.sides[0] or not any(self.sides):
+            cause = "the first team has the first brain, and some team must have the second"
+            raise self._document.error(("teams",), cause)
         self.time_limit = written.time_limit or _FIGHTING_TIME + self._walking_time()
-        self.warnings = tuple(self._advice(groups, written.map))
+        self.warnings = tuple(self._advice(groups, written))
 
     @classmethod
     def read(cls, path: PathLike) -> "Scenario":
@@ -80,8 +92,11 @@ class Scenario:
         """Room for one battle at a time, for one thread."""
         terrain, count = self.grid.terrain, len(self.roster)
         fighters = self.roster.copy()
-        teams, zones = np.zeros(len(self.teams), TEAM), np.zeros(len(self._zones), ZONE)
-        for runs, lengths in ((teams, self.sizes), (zones, [len(zone) for zone in self._zones])):
+        teams, spawns = np.zeros(len(self.teams), TEAM), np.zeros(len(self._spawns), SPAWN)
+        for runs, lengths in (
+            (teams, self.sizes),
+            (spawns, [len(spawn) for spawn in self._spawns]),
+        ):
             runs["end"] = np.cumsum(lengths)
             runs["first"] = runs["end"] - lengths
         status = np.zeros(1, STATUS)
@@ -98,15 +113,39 @@ class Scenario:
             status=status,
             fighters=fighters,
             teams=teams,
-            zones=zones,
-            zone_cells=np.concatenate(self._zones),
+            spawns=spawns,
+            spawn_cells=np.concatenate(self._spawns),
             taken=np.zeros(len(terrain.walls), bool),
-            memories=np.zeros((count, minds.templates.shape[1])),
+            memories=np.zeros((count + len(teams), minds.templates.shape[1])),
             dice=np.zeros((count + 1, 2)),
             routes=np.zeros((count, ROUTE_POINTS), np.int32),
             threats=np.zeros((THREATS, 2)),
             behaviour_steps=np.zeros((len(teams), len(BEHAVIOURS)), np.int64),
+            areas=self._areas,
+            patrols=self._patrols,
         )
+
+    @cached_property
+    def _areas(self) -> Array:
+        terrain = self.grid.terrain
+        areas = np.zeros(len(terrain.walls), np.uint32)
+        for bit, cells in enumerate(self.zones.values()):
+            unpadded(terrain, areas)[cells[:, 1], cells[:, 0]] |= np.uint32(1 << bit)
+        return areas
+
+    def _zone(self, name: str, written: Spawn) -> Array:
+        try:
+            return spawn_cells(self.grid, written, 1)
+        except InputError as fault:
+            raise self._document.error(("zones", name), fault.cause) from None
+
+    def _route(self, points: list[tuple[int, int]], where: Where) -> list[int]:
+        try:
+            for point in points:
+                spawn_cells(self.grid, Spawn(cells=[point]), 1)
+        except InputError as fault:
+            raise self._document.error(where, fault.cause.partition(";")[0]) from None
+        return [self.grid.cells.number(point) for point in points]
 
     def _read_map(self, written: Map) -> Grid:
         if "\n" in written.file or not written.file.strip("#."):
@@ -134,7 +173,9 @@ class Scenario:
                 stats |= member.stats.flat(written_only=True)
                 at = (*where, "members", index) if team.members and member.spawn else where
                 spawn = member.spawn or team.spawn
-                groups.append(_Group(number, member.size, spawn, stats, (*at, "spawn")))
+                own = (*where, "members", index) if team.members and member.route else where
+                route = self._route(member.route or team.route, (*own, "route"))
+                groups.append(_Group(number, member.size, spawn, stats, route, (*at, "spawn")))
         if sum(group.size for group in groups) > MOST_CHARACTERS:
             cause = f"a battle holds at most {MOST_CHARACTERS:,} characters"
             raise self._document.error(("teams",), cause)
@@ -144,23 +185,25 @@ class Scenario:
         """The cells of each distinct spawn, and which of them each group uses."""
         error, terrain = self._document.error, self.grid.terrain
         numbers: dict[str, int] = {}
-        zone_of = [numbers.setdefault(repr(group.spawn), len(numbers)) for group in groups]
-        sizes = Counter(np.repeat(zone_of, [group.size for group in groups]).tolist())
-        owners = dict(zip(zone_of, groups, strict=True))
-        zones = []
-        for zone, group in sorted(owners.items()):
+        spawn_of = [numbers.setdefault(repr(group.spawn), len(numbers)) for group in groups]
+        sizes = Counter(np.repeat(spawn_of, [group.size for group in groups]).tolist())
+        owners = dict(zip(spawn_of, groups, strict=True))
+        spawns = []
+        for spawn, group in sorted(owners.items()):
             try:
-                cells = spawn_cells(self.grid, group.spawn, sizes[zone])
+                cells = spawn_cells(self.grid, group.spawn, sizes[spawn])
             except InputError as fault:
                 raise error(group.where, fault.cause) from None
             if not len(cells):
                 raise error(group.where, "this spawn holds no floor")
-            zones.append(((cells[:, 1] + 1) * terrain.stride + cells[:, 0] + 1).astype(np.int64))
-        for zone, rivals in enumerate(rivals_for_room(zones, sizes, len(terrain.walls))):
-            if rivals > len(zones[zone]):
-                cause = f"{rivals} characters may start in this spawn's {len(zones[zone])} cell(s)"
-                raise error(owners[zone].where, f"{cause}; each needs its own, or use 'near'")
-        return zones, zone_of
+            spawns.append(((cells[:, 1] + 1) * terrain.stride + cells[:, 0] + 1).astype(np.int64))
+        for spawn, rivals in enumerate(rivals_for_room(spawns, sizes, len(terrain.walls))):
+            if rivals > len(spawns[spawn]):
+                cause = (
+                    f"{rivals} characters may start in this spawn's {len(spawns[spawn])} cell(s)"
+                )
+                raise error(owners[spawn].where, f"{cause}; each needs its own, or use 'near'")
+        return spawns, spawn_of
 
     def _walking_time(self) -> float:
         """Time for the slowest character that moves to cross the map twice."""
@@ -168,25 +211,29 @@ class Scenario:
         slowest = max(float(speeds.min()), 0.1) if len(speeds) else math.inf
         return math.ceil(2 * int(max(self.grid.width, self.grid.height)) / slowest)
 
-    def _advice(self, groups: list[_Group], source: Map) -> list[str]:
+    def _advice(self, groups: list[_Group], written: ScenarioFile) -> list[str]:
         error, warnings = self._document.error, []
-        regions = self.grid.terrain.regions[np.concatenate(self._zones)]
+        regions = self.grid.terrain.regions[np.concatenate(self._spawns)]
         if regions.min() != regions.max():
             warnings.append(error(("teams",), "walls cut some spawn cells off from the others"))
-        letters = set(self.grid.marks) if maps.is_text_map(source.file) else set()
+        letters = set(self.grid.marks) if maps.is_text_map(written.map.file) else set()
+        letters -= {zone.mark for zone in written.zones.values()}
         for mark in sorted(letters - {group.spawn.mark for group in groups if group.spawn}):
             warnings.append(error(("map",), f"nobody spawns at {mark!r}, so it is plain floor"))
         return list(map(str, warnings))
 
 
-def _roster(groups: list[_Group], zone_of: list[int]) -> Array:
+def _roster(groups: list[_Group], spawn_of: list[int]) -> Array:
     """Every fighter as it enters a battle."""
     kinds = np.zeros(len(groups), FIGHTER)
-    for kind, group, zone in zip(kinds, groups, zone_of, strict=True):
-        for name, value in {**group.stats, "team": group.team, "zone": zone}.items():
+    for kind, group, spawn in zip(kinds, groups, spawn_of, strict=True):
+        for name, value in {**group.stats, "team": group.team, "spawn": spawn}.items():
             kind[name] = value
     kinds["max_health"] = kinds["health"]
     kinds["hit_at"] = -1e6
+    kinds["has_cone"] = kinds["view_cosine"] > -1
+    kinds["patrol_end"] = np.cumsum(lengths := [len(group.route) for group in groups])
+    kinds["patrol_first"] = kinds["patrol_next"] = kinds["patrol_end"] - lengths
     kinds["behaviour"] = kinds["shown_behaviour"] = NO_BEHAVIOUR
     return np.repeat(kinds, [group.size for group in groups])
 

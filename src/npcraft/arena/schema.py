@@ -1,14 +1,15 @@
 """The keys of a scenario file."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
 from pydantic import Field
 
-from npcraft.documents import Format, OneOrMany, Section
+from npcraft.documents import AnyCase, Format, OneOrMany, Section
 from npcraft.motion.bodies import MOST_RADIUS
 
 MOST_CHARACTERS = 10_000
+MOST_ZONES = 32
 
 _Amount = Annotated[float, Field(ge=0, le=1e6)]
 _Positive = Annotated[float, Field(gt=0, le=1e6)]
@@ -36,16 +37,33 @@ class Heal(Section):
     stun: _Amount = 2
 
 
+class Grenade(Section):
+    count: Annotated[int, Field(ge=0, le=1_000_000)] = 0
+    damage: _Amount = 30
+    range: _Amount = 8
+    blast: _Amount = 2.5
+    fuse: _Amount = 0.5
+
+
+class View(Section):
+    radius: _Amount = 0
+    cosine: Annotated[float, Field(ge=-1, le=1)] = -1
+
+
 class Stats(Section):
     health: _Positive = 100
     speed: Annotated[float, Field(ge=0, le=1_000)] = 3.5
     radius: Annotated[float, Field(ge=0.05, le=MOST_RADIUS)] = 0.4
     sight: _Positive = 12
     backing_pace: _Share = 0.5
+    evading_pace: _Share = 0.5
+    wandering_pace: _Share = 0.5
     cover_range: Annotated[float, Field(ge=0, le=100)] = 6
     melee: Melee = Melee()
     ranged: Ranged = Ranged()
     heal: Heal = Heal()
+    grenade: Grenade = Grenade()
+    view: View = View()
 
     def flat(self, *, written_only: bool) -> dict[str, float]:
         """By the names of a fighter's fields."""
@@ -78,12 +96,14 @@ class Spawn(Section):
 class Members(Section):
     size: Annotated[int, Field(ge=1, le=MOST_CHARACTERS)] = 1
     spawn: Spawn | None = None
+    route: Annotated[list[tuple[_Coordinate, _Coordinate]], Field(max_length=1_000)] = []
     stats: Stats = Stats()
 
 
 class Team(Members):
     name: str | None = None
     members: list[Members] = []
+    side: Annotated[Literal["first", "second"], AnyCase] | None = None  # of two brains
 
     @pydantic.model_validator(mode="after")
     def _has_one_size(self) -> Self:
@@ -118,4 +138,5 @@ class ScenarioFile(Section):
     steps_per_second: Annotated[float, Field(ge=1, le=1_000)] = 10
     time_limit: Annotated[float, Field(gt=0, le=36_000)] | None = None
     stats: Stats = Stats()
+    zones: Annotated[dict[str, Spawn], Field(max_length=MOST_ZONES)] = {}
     teams: Annotated[list[Team], Field(min_length=2), pydantic.BeforeValidator(_listed_teams)]

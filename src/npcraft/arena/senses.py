@@ -18,9 +18,20 @@ def _remoteness(me: Record, other: Record) -> float:
     return gap_squared(me, other) + other.tie_break if other.health > 0.0 else math.inf
 
 
+@kernel
+def _in_cone(me: Record, other: Record) -> bool:
+    """It faces the way that it last moved. Until it has, it senses only all round."""
+    gap = math.sqrt(gap_squared(me, other))
+    ahead = (other.x - me.x) * me.facing_x + (other.y - me.y) * me.facing_y
+    has_moved = me.facing_x != 0.0 or me.facing_y != 0.0
+    return bool(gap <= me.view_radius or (has_moved and ahead >= me.view_cosine * gap))
+
+
 @inlined
 def in_view(world: World, me: Record, other: Record) -> bool:
     if gap_squared(me, other) > me.sight**2:
+        return False
+    if me.has_cone and not _in_cone(me, other):
         return False
     return can_see(world.terrain, me.x, me.y, other.x, other.y)
 

@@ -39,15 +39,15 @@ def spawn_cells(grid: Grid, spawn: Spawn | None, size: int) -> Array:
     return np.unique(np.array(spawn.cells), axis=0)
 
 
-def rivals_for_room(zones: list[Array], sizes: Counter[int], cell_count: int) -> list[int]:
-    """For each zone, how many characters could be placed in it."""
+def rivals_for_room(spawns: list[Array], sizes: Counter[int], cell_count: int) -> list[int]:
+    """For each spawn, how many characters could be placed in it."""
     rivals, inside = [], np.zeros(cell_count, bool)
-    cells, starts = np.concatenate(zones), np.cumsum([0, *map(len, zones[:-1])])
-    counts = np.array([sizes[zone] for zone in range(len(zones))])
-    for zone in zones:
-        inside[zone] = True
+    cells, starts = np.concatenate(spawns), np.cumsum([0, *map(len, spawns[:-1])])
+    counts = np.array([sizes[spawn] for spawn in range(len(spawns))])
+    for spawn in spawns:
+        inside[spawn] = True
         rivals.append(int(counts[np.logical_or.reduceat(inside[cells], starts)].sum()))
-        inside[zone] = False
+        inside[spawn] = False
     return rivals
 
 

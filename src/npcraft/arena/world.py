@@ -11,6 +11,7 @@ from npcraft.nav.frontier import Frontier
 from npcraft.nav.terrain import Terrain
 
 NOBODY = -1
+ORDER = -1
 NO_MIND = -1  # the fighter takes its orders from outside
 ROUTE_POINTS = 16  # a longer way is planned again when these run out
 THREATS = 3  # cover hides a fighter from this many of its nearest enemies
@@ -20,6 +21,7 @@ class Attack(IntEnum):
     NONE = 0
     MELEE = 1
     RANGED = 2
+    GRENADE = 3
 
 
 class Event(IntEnum):
@@ -57,7 +59,7 @@ FIGHTER = _packed(
         f8="speed sight backing_pace cover_range heal_rate heal_delay heal_stun "
         "melee_damage melee_range melee_cooldown melee_accuracy "
         "ranged_damage ranged_range ranged_cooldown ranged_accuracy",
-        i4="zone",
+        i4="spawn",
     )
     + _record(
         # What it knows and intends.
@@ -69,17 +71,24 @@ FIGHTER = _packed(
         # What it is in the middle of.
         f8="ready_at stunned_until heal_from hit_at damage healing goal_x goal_y",
         i4="route_next route_length attack victim",
-        b1="healing_now has_goal seeks_cover landed",
+        b1="healing_now has_goal seeks_cover landed has_cone grenade_flying",
+    )
+    + _record(
+        # What few battles use comes last, out of the processor's way.
+        f8="view_radius view_cosine facing_x facing_y evading_pace wandering_pace home_x home_y "
+        "grenade_count grenade_damage grenade_range grenade_blast grenade_fuse "
+        "grenade_x grenade_y grenade_lands_at",
+        i4="patrol_first patrol_end patrol_next",
     )
 )
 
-TEAM = _packed(_record(i4="first end alive seeking_cover deaths"))
-ZONE = _packed(_record(i8="first end"))
+TEAM = _packed(_record(i4="first end alive seeking_cover deaths mind order"))
+SPAWN = _packed(_record(i8="first end"))
 STATUS = _packed(
     _record(
         f8="dt now widest",
-        i8="step step_limit look_interval substeps alive teams_alive salt agent_steps",
-        b1="cancelled",
+        i8="step step_limit look_interval substeps alive teams_alive salt agent_steps grenades",
+        b1="cancelled has_leaders",
     )
 )
 
@@ -90,6 +99,7 @@ class Minds(NamedTuple):
     code: Array
     starts: Array  # of each brain's program in `code`
     templates: Array  # starting memories
+    sizes: Array  # of those
     redrawn: Array  # registers whose odds are drawn for each battle
     redrawn_counts: Array
     senses: Array  # rows of (fact, register)
@@ -97,6 +107,12 @@ class Minds(NamedTuple):
     hearing: Array  # the register of each Event; 0 for one that the brain does not know
     calls: Array  # the behaviour of each call, and the register of each argument or 0
     texts: Array  # each text of a brain as its place among an argument's choices
+    rare_senses: Array  # rows of (register, zone); for the team's order, the zone is ORDER
+    rare_counts: Array
+    order_texts: Array  # each order as a brain numbers it
+    members: Array  # the brain that a team's brain leads, or NO_MIND
+    member_genes: Array  # rows of (its register, theirs), for numbers that are tuned together
+    member_gene_counts: Array
 
 
 class World(NamedTuple):
@@ -107,11 +123,13 @@ class World(NamedTuple):
     status: Array
     fighters: Array  # team by team
     teams: Array
-    zones: Array  # runs of `zone_cells`
-    zone_cells: Array
+    spawns: Array  # runs of `spawn_cells`
+    spawn_cells: Array
     taken: Array  # for each cell, whether a fighter has been placed in it
-    memories: Array  # a row for each fighter
+    memories: Array  # a row for each fighter, and then for each team
     dice: Array  # a random stream for each fighter, and a last one for placing them
     routes: Array
     threats: Array
     behaviour_steps: Array  # by team and behaviour
+    areas: Array  # for each cell, a bit for each named zone that it is in
+    patrols: Array  # the cells of all patrol routes

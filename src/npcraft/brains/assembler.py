@@ -1,12 +1,12 @@
 """Collects instructions, registers and labels for a front end."""
 
-import itertools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from npcraft.brains.instructions import CLOCK, FIRST_FACT, INSTRUCTION, Op
-from npcraft.brains.program import Value, verify
+from npcraft.brains.program import Value, most_effects, verify
 from npcraft.jit import Array
 
 
@@ -26,6 +26,7 @@ class Assembler:
         self._constants: dict[float, int] = {}
         self._scratch: list[int] = []
         self._scratch_used = 0
+        self._uses: Counter[str] = Counter()
 
     def registers(self, values: Iterable[float]) -> int:
         """Reserve a row of registers that start with `values`, and return the first."""
@@ -38,8 +39,8 @@ class Assembler:
 
     def remember(self, name: str, value: Value) -> Value:
         """Have a register saved with the character, under a name that edits are likely to keep."""
-        repeats = (f"{name} #{count}" for count in itertools.count(2))
-        self.saved[next(n for n in itertools.chain([name], repeats) if n not in self.saved)] = value
+        self._uses[name] += 1
+        self.saved[name if self._uses[name] == 1 else f"{name} #{self._uses[name]}"] = value
         return value
 
     def timer(self, name: str) -> int:
@@ -86,25 +87,50 @@ class Assembler:
         for case in cases:
             self.emit(Op.JUMP, case)
 
+    def jump_if_within(self, label: Label, register: int, first: int, last: int) -> None:
+        """Scratch registers are released."""
+        self.release_scratch()
+        if first == last:
+            self.emit(Op.JUMP_IF, label, self.compute(Op.EQUAL, register, self.constant(first)))
+        elif first < last:
+            self.jump_unless_within(outside := Label(), register, first, last)
+            self.emit(Op.JUMP, label)
+            self.place(outside)
+
+    def jump_unless_within(self, label: Label, register: int, first: int, last: int) -> None:
+        """Scratch registers are released."""
+        self.release_scratch()
+        if first == last:
+            self.emit(Op.JUMP_UNLESS, label, self.compute(Op.EQUAL, register, self.constant(first)))
+        else:
+            self.emit(Op.JUMP_IF, label, self.compute(Op.LESS, register, self.constant(first)))
+            self.emit(Op.JUMP_IF, label, self.compute(Op.LESS, self.constant(last), register))
+
     def place(self, label: Label) -> None:
         label.position = len(self._code)
 
-    def finish(self, effect_list: int) -> tuple[Array, Array]:
-        """The code and the starting memory."""
+    def finish(self) -> tuple[Array, Array, int]:
+        """The code, the starting memory, and where effects are listed."""
         self.emit(Op.STOP)
+        effect_list = self.registers([0.0] * most_effects([op for op, *_ in self._code]))
         rows = []
         for position, (op, a, b, c) in enumerate(self._code):
             if isinstance(a, Label):
-                a = self._destination(a) - position - 1
+                a = (
+                    position + 1 - a.position
+                    if op == Op.AGAIN
+                    else self._destination(a) - position - 1
+                )
             rows.append((op, a, effect_list if op == Op.EMIT else b, c))
         code = np.array(rows, dtype=INSTRUCTION)
         verify(code, len(self.memory))
         code.flags.writeable = False
-        return code, np.array(self.memory, dtype=np.float64)
+        return code, np.array(self.memory, dtype=np.float64), effect_list
 
     def _destination(self, label: Label) -> int:
         """Follow jumps that lead straight to other jumps."""
-        op, onward, _, _ = self._code[label.position]
-        if op == Op.JUMP and isinstance(onward, Label):
-            return self._destination(onward)
-        return label.position
+        while True:
+            op, onward, _, _ = self._code[label.position]
+            if op != Op.JUMP or not isinstance(onward, Label):
+                return label.position
+            label = onward

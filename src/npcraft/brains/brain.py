@@ -13,7 +13,7 @@ from npcraft.brains import interpreter
 from npcraft.brains.character import Character, Wiring
 from npcraft.brains.compiler import Compiler
 from npcraft.brains.crowd import Crowd
-from npcraft.brains.kinds import KINDS
+from npcraft.brains.kinds import KINDS, TELLTALES
 from npcraft.brains.runtime import FORMAT, checked_seed, read
 from npcraft.documents import MOST_CHARACTERS, Document
 from npcraft.errors import InputError, unknown
@@ -31,16 +31,27 @@ class Brain:
         self.text = text
         self.file = file
         self.document = document = Document(text, file)
-        self.kind = str(document.get("kind") or "machine").lower()
+        evident = next((k for key, k in TELLTALES.items() if document.get(key)), "machine")
+        self.kind = str(document.get("kind") or evident).lower()
         if self.kind not in KINDS:
             raise document.error(("kind",), unknown("kind", self.kind, KINDS))
         parsed = document.read(KINDS[self.kind].schema)
         compiler = Compiler(document, parsed)
-        states, self._diagram = KINDS[self.kind].build(compiler, parsed)
-        self.program, self.layout = compiler.finish(states)
+        self._diagram = KINDS[self.kind].build(compiler, parsed)
         self.name = parsed.name or Path(file).stem
+        self.members: Brain | None = None  # the brain of those who take a team's orders
+        self.member_genes = np.empty(0, np.int64)  # the registers that hold its tunable numbers
+        if parsed.members is not None:
+            self.members = members = Brain(document.part("members"), file=file)
+            if members.members is not None or members.random_odds:
+                raise document.error(("members",), "these cannot have members, or random odds")
+            self.member_genes = compiler.tunables.adopt("members, ", members.layout, members.vector)
+        self.program, self.layout = compiler.finish()
         self.random_odds = parsed.odds == "random"
-        self.warnings = tuple(map(str, compiler.warnings))
+        self.warnings = (
+            *map(str, compiler.warnings),
+            *(self.members.warnings if self.members else ()),
+        )
         self._conditions = {name: source for name, source in parsed.events.items() if source}
 
     @classmethod
@@ -143,6 +154,7 @@ class Brain:
             "params": self.params,
             "events": dict(self._conditions),
             "random_odds": self.random_odds,
+            "members": self.members and self.members.diagram() | {"name": "members"},
         }
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:

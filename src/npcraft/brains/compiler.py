@@ -12,7 +12,7 @@ from npcraft.brains.expressions import Expressions, parse, parse_expression
 from npcraft.brains.instructions import CLOCK, DECISIONS, EVENTS_WAITING, Op
 from npcraft.brains.layout import Layout
 from npcraft.brains.program import Call, Note, Program, Value
-from npcraft.brains.schema import BrainFile, Plain
+from npcraft.brains.schema import BrainFile, Param, Plain
 from npcraft.brains.tunables import Tunables
 from npcraft.brains.vocabulary import COMPLETIONS, Declared, Vocabulary, find_game
 from npcraft.documents import Document, Where
@@ -30,9 +30,11 @@ class Compiler:
         self.asm = Assembler()
         self.warnings: list[InputError] = []
         self.behaviours: list[Call] = []
+        self.states: dict[str, int] = {}  # each with the call that it makes, or -1
+        self._shown: dict[str, Value] = {}
         self._game = self._find_game()
         self._effects: list[Call] = []
-        self._names: dict[str, Value] = {}
+        self.names: dict[str, Value] = {}
         self._used: set[str] = set()
         self.tunables = Tunables(document, self.asm)
         self.notes: list[Note] = []
@@ -60,6 +62,32 @@ class Compiler:
         with self.at(where):
             return self._expressions(since).number(parse_expression(source))
 
+    def amount(self, name: str, written: object, where: Where, since: int) -> int:
+        """As `condition`, for what may also be `{value, range}`."""
+        if not isinstance(written, Param):
+            return self.condition(str(written), where, since)
+        if not isinstance(written.value, float):
+            raise self.document.error(where, f"{name} must be a number")
+        if written.range is None:
+            return self.asm.constant(written.value)
+        where, handicap = (*where, "value"), written.handicap
+        return self.tunables.number(name, written.value, written.range, where, handicap=handicap)
+
+    def formula(self, source: str, **registers: int) -> int:
+        """Emit an expression of a kind's own, over some registers."""
+        values = {name: Value(register) for name, register in registers.items()}
+        return Expressions(self.asm, values.get, values).number(parse_expression(source))
+
+    def show(self, name: str, value: Value) -> Value:
+        """Have a register of a kind's own saved, and listed among the character's variables."""
+        self._shown[name] = self.asm.remember(f"variable {name}", value)
+        return value
+
+    @property
+    def idle_behaviour(self) -> str:
+        known = list(self._game.behaviours if self._game else self.file.behaviours)
+        return next((name for name in ("idle", "wait") if name in known), known[0])
+
     def actions(self, sources: Sequence[str], where: Where, since: int) -> None:
         for index, source in enumerate(sources):
             with self.at((*where, index)):
@@ -74,7 +102,7 @@ class Compiler:
         self.behaviours.append(Call(name, (), {}, self.document.line(where)))
         return len(self.behaviours) - 1
 
-    def behaviour_call(self, source: str, where: Where, since: int) -> int:
+    def behaviour_call(self, source: str, where: Where, since: int, state: str) -> int:
         """The number of a call of a behaviour. Emits the code that keeps its arguments fresh."""
         if "(" not in source:
             return self.behaviour(source, where)
@@ -89,16 +117,16 @@ class Compiler:
             for argument, node in _named_arguments(keywords).items():
                 value = self._argument(name, argument, node, declared, self._expressions(since))
                 if self.asm.is_scratch(value.register):
-                    value = self.asm.remember(f"in {where[-2]}: {argument}", self._kept(value))
+                    value = self.asm.remember(f"in {state}: {argument}", self.kept(value))
                 named[argument] = value
         return number
 
     def event(self, name: str, where: Where) -> tuple[int, int]:
         """The registers that count an event: pending now, and kept for the next decision."""
-        if name not in self._events:
-            cause = f"{unknown('event', name, self._events)} (declare yours under 'events')"
+        if name not in self.events:
+            cause = f"{unknown('event', name, self.events)} (declare yours under 'events')"
             raise self.document.error(where, cause)
-        return self._pending + self._events[name], self._kept_events + self._events[name]
+        return self._pending + self.events[name], self._kept_events + self.events[name]
 
     def raise_events(self, since: int) -> None:
         """Emit the watch on each event that the brain defines as a condition."""
@@ -114,26 +142,25 @@ class Compiler:
         for source in conditions:
             nodes = [n for n in ast.walk(parse_expression(source)) if isinstance(n, ast.Name)]
             for node in sorted(nodes, key=lambda node: node.col_offset):
-                if node.id not in values and (node.id in self._names or node.id == TIME_IN_STATE):
-                    values[node.id] = self._kept(expressions.value(node))
-        decision, time = (self._kept(Value(register)).register for register in (DECISIONS, CLOCK))
+                if node.id not in values and (node.id in self.names or node.id == TIME_IN_STATE):
+                    values[node.id] = self.kept(expressions.value(node))
+        decision, time = (self.kept(Value(register)).register for register in (DECISIONS, CLOCK))
         asm.release_scratch()
         return Note(text, decision, time, values)
 
-    def finish(self, states: Mapping[str, int]) -> tuple[Program, Layout]:
-        """End the decision. `states` gives the call that each state makes, or -1."""
+    def finish(self) -> tuple[Program, Layout]:
+        """End the decision."""
         spent = self.asm.registers([0.0] * len(self.behaviours))
         self.asm.emit(Op.SPEND, spent, 0, len(self.behaviours))
         end = Label()
         self.asm.emit(Op.JUMP_UNLESS, end, EVENTS_WAITING)
-        self.asm.emit(Op.EXPIRE, self._pending, self._kept_events, len(self._events))
+        self.asm.emit(Op.EXPIRE, self._pending, self._kept_events, len(self.events))
         self.asm.place(end)
         layout = self.tunables.layout()
         for group in layout.groups if self.file.odds == "random" else ():
             for option, register in zip(group.options, layout.registers[group.genes], strict=False):
                 self.asm.remember(f"odds {group.name}: {option}", Value(int(register)))
-        effect_list = self.asm.registers([0.0] * len(self._effects))
-        code, memory = self.asm.finish(effect_list)
+        code, memory, effect_list = self.asm.finish()
         facts = self._inputs
         program = Program(
             code=code,
@@ -141,8 +168,8 @@ class Compiler:
             facts={n: value for n, value in facts.items() if not self._game or n in self._used},
             facts_read=frozenset(self._used & set(facts)),
             events=self._inbox,
-            params={name: self._names[name] for name in self.file.params},
-            variables={name: self._names[name] for name in self.file.variables},
+            params={name: self.names[name] for name in self.file.params},
+            variables={name: self.names[name] for name in self.file.variables} | self._shown,
             behaviours=tuple(self.behaviours),
             effects=tuple(self._effects),
             effect_list=effect_list,
@@ -150,8 +177,8 @@ class Compiler:
             saved=self.asm.saved,
             timers=tuple(self.asm.timers),
             notes=tuple(self.notes),
-            states=tuple(states),
-            state_calls=tuple(states.values()),
+            states=tuple(self.states),
+            state_calls=tuple(self.states.values()),
             texts=tuple(self.asm.texts),
         )
         return program, layout
@@ -169,12 +196,16 @@ class Compiler:
 
     def _declare_names(self) -> None:
         # Facts come first, in one row, so that a caller can write them all at once.
-        for name, declared in (self._game.facts if self._game else self.file.facts).items():
+        zones = {f"inside_{zone}": "flag" for zone in self.file.zones}
+        for name, declared in {
+            **(self._game.facts if self._game else self.file.facts),
+            **zones,
+        }.items():
             value = _typed(self.asm.register(), declared)
             for choice in value.choices:
                 self.asm.text_number(choice)
             self._declare(name, self.asm.remember(f"fact {name}", value), "facts")
-        self._inputs = dict(self._names)
+        self._inputs = dict(self.names)
         for name, initial in self.file.variables.items():
             value = self.asm.remember(f"variable {name}", self._holding(initial))
             self._declare(name, value, "variables")
@@ -191,11 +222,11 @@ class Compiler:
         cause = None
         if not name.isidentifier() or keyword.iskeyword(name):
             cause = f"{name!r} cannot be used in an expression; use letters, digits and _"
-        elif name in self._names or name == TIME_IN_STATE:
+        elif name in self.names or name == TIME_IN_STATE:
             cause = f"the name {name!r} is taken; facts, params and variables each need their own"
         if cause:
             raise self.document.error((section, name), cause)
-        self._names[name] = value
+        self.names[name] = value
 
     def _holding(self, initial: Plain) -> Value:
         if isinstance(initial, str):
@@ -211,10 +242,10 @@ class Compiler:
                     ("events", name), f"the game sends {name!r}; rename yours"
                 )
         names = dict.fromkeys([*built_in, *self.file.events])
-        self._events = {name: index for index, name in enumerate(names)}
+        self.events = {name: index for index, name in enumerate(names)}
         self._pending = self.asm.registers([0.0] * len(names))
         self._kept_events = self.asm.registers([0.0] * len(names))
-        self._inbox = {name: self._pending + index for name, index in self._events.items()}
+        self._inbox = {name: self._pending + index for name, index in self.events.items()}
         for name, register in self._inbox.items():
             self.asm.remember(
                 f"{'in state: ' * (name in COMPLETIONS)}event {name}", Value(register)
@@ -230,7 +261,7 @@ class Compiler:
             )
         late = {name: at for name, at in self._inbox.items() if name not in COMPLETIONS}
         seen, sent = reaction.delay(self.asm, seconds, self._inputs, late)
-        self._names |= seen
+        self.names |= seen
         self._inbox |= sent
 
     def _expressions(self, since: int, *, allow_random: bool = False) -> Expressions:
@@ -238,9 +269,9 @@ class Compiler:
             if name == TIME_IN_STATE:
                 return Value(self.asm.compute(Op.SINCE, since))
             self._used.add(name)
-            return self._names.get(name)
+            return self.names.get(name)
 
-        names = ChainMap(self._names, {TIME_IN_STATE: Value(since)})
+        names = ChainMap(self.names, {TIME_IN_STATE: Value(since)})
         return Expressions(self.asm, look_up, names, allow_random=allow_random)
 
     def _argument(
@@ -263,7 +294,7 @@ class Compiler:
             raise InputError(f"{name} must be one of {', '.join(choices)}")
         return value
 
-    def _kept(self, value: Value) -> Value:
+    def kept(self, value: Value) -> Value:
         """A copy that later code leaves alone."""
         register = self.asm.register()
         self.asm.emit(Op.COPY, register, value.register)
@@ -278,9 +309,9 @@ class Compiler:
             case ast.Expr(value=ast.Call(func=ast.Name(id="send"), args=arguments)):
                 self._send(arguments)
             case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=given, keywords=keywords)):
-                positional = tuple(self._kept(expressions.value(node)) for node in given)
+                positional = tuple(self.kept(expressions.value(node)) for node in given)
                 named = {
-                    argument: self._kept(expressions.value(node))
+                    argument: self.kept(expressions.value(node))
                     for argument, node in _named_arguments(keywords).items()
                 }
                 self.asm.emit(Op.EMIT, len(self._effects))
@@ -290,10 +321,10 @@ class Compiler:
 
     def _assign(self, name: str, node: ast.expr, expressions: Expressions) -> None:
         if name not in self.file.variables:
-            if name in self._names:
+            if name in self.names:
                 raise InputError(f"{name!r} cannot change; only what is under 'variables' can")
             raise InputError(unknown("variable", name, self.file.variables))
-        variable, value = self._names[name], expressions.value(node)
+        variable, value = self.names[name], expressions.value(node)
         if (variable.type == "text") != (value.type == "text"):
             raise InputError(
                 f"{name!r} starts as a {variable.type}, and cannot hold a {value.type}"

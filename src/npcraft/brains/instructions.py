@@ -1,8 +1,8 @@
 """The instruction set and the fixed part of a character's memory.
 
 Every operand `a`, `b`, `c` is a register (an index into the memory) unless its role says
-otherwise. A jump says how many instructions to skip, so it only goes forward, and a decision never
-runs more instructions than its program has.
+otherwise. A jump says how many instructions to skip, so it only goes forward. The one way back
+is rationed, so a decision always ends.
 """
 
 from enum import IntEnum
@@ -11,6 +11,7 @@ import numpy as np
 
 INSTRUCTION = np.dtype([(name, np.uint32) for name in ("op", "a", "b", "c")], align=True)
 MOST_INSTRUCTIONS = 1_000_000
+MOST_LAPS = 8
 
 # Registers 0 and 1 hold the random stream.
 CLOCK = 2  # seconds since the character was spawned
@@ -54,9 +55,11 @@ class Op(IntEnum):
     EXPIRE = 26  # the c pending counts at a become the c kept counts at b, which become 0
     EMIT = 27  # add effect number a to the list that starts at b
     SPEND = 28  # add DT to the CALLth of the c registers that start at a
+    AGAIN = 29  # go back a instructions, unless this decision has done so MOST_LAPS times
+    PLAN = 30  # solve the planning problem in the c registers that start at a
 
 
-# The role of each operand: register, jump target, plain number, start of a block of c
+# The role of each operand: register, jump, jump back, plain number, start of a block of c
 # registers, start of the effect list, or unused.
 ROLES: dict[Op, str] = {
     **dict.fromkeys(Op, "rrr"),
@@ -71,4 +74,6 @@ ROLES: dict[Op, str] = {
     Op.EXPIRE: "bbn",
     Op.EMIT: "ne-",
     Op.SPEND: "b-n",
+    Op.AGAIN: "k--",
+    Op.PLAN: "b-n",
 }

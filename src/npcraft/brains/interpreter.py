@@ -11,9 +11,11 @@ from npcraft.brains.instructions import (
     DT,
     EFFECT_COUNT,
     EVENTS_WAITING,
+    MOST_LAPS,
     STARTED,
     Op,
 )
+from npcraft.brains.planning import plan
 from npcraft.chance import SEEDS, branch, draw, sow
 from npcraft.jit import Array, entry, inlined, kernel
 
@@ -26,7 +28,7 @@ def run(code: Array, memory: Array, position: int) -> None:
     memory[CLOCK] += memory[DT]
     memory[DECISIONS] += 1.0
     memory[STARTED] = 0.0
-    effects = 0
+    effects = laps = 0
     while True:
         step = code[np.uint64(position)]
         op, a, b, c = step.op, step.a, step.b, step.c
@@ -100,6 +102,11 @@ def run(code: Array, memory: Array, position: int) -> None:
         elif op == Op.EMIT:
             memory[b + effects] = a
             effects += 1
+        elif op == Op.AGAIN:
+            if laps < MOST_LAPS:
+                laps, position = laps + 1, position - a
+        elif op == Op.PLAN:
+            plan(memory, np.int64(a), np.int64(c))
         elif op == Op.SPEND and 0.0 <= memory[CALL] < c:
             memory[a + int(memory[CALL])] += memory[DT]
 

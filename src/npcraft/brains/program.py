@@ -5,7 +5,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from npcraft.brains.instructions import FIRST_FACT, INSTRUCTION, MOST_INSTRUCTIONS, ROLES, Op
+from npcraft.brains.instructions import (
+    FIRST_FACT,
+    INSTRUCTION,
+    MOST_INSTRUCTIONS,
+    MOST_LAPS,
+    ROLES,
+    Op,
+)
 from npcraft.errors import InputError
 from npcraft.jit import Array
 
@@ -29,6 +36,13 @@ class Call(NamedTuple):
     line: int
 
 
+class PlanNote(NamedTuple):
+    problem: int  # its first register
+    steps: int
+    goals: tuple[str, ...]
+    actions: tuple[str, ...]
+
+
 class Note(NamedTuple):
     """The registers in which a rule records its latest firing, for `explain`."""
 
@@ -39,6 +53,7 @@ class Note(NamedTuple):
     options: tuple[str, ...] = ()  # of its odds, if it has any
     odds: int = 0
     rolled: int = 0
+    plan: PlanNote | None = None
 
 
 @dataclass(frozen=True)
@@ -78,13 +93,18 @@ class Program:
         }
 
 
+def most_effects(ops: list[int]) -> int:
+    """That one decision can list."""
+    return ops.count(Op.EMIT) * (1 + MOST_LAPS * (Op.AGAIN in ops))
+
+
 def verify(code: Array, memory_size: int) -> None:
     """Refuse code that could leave its memory, leave its own end or fail to stop."""
     if code.dtype != INSTRUCTION or code.ndim != 1 or not 0 < len(code) <= MOST_INSTRUCTIONS:
         raise InputError(f"a program is a list of 1 to {MOST_INSTRUCTIONS:,} instructions")
     if memory_size < FIRST_FACT or code[-1]["op"] != Op.STOP:
         raise InputError("a program needs its fixed registers, and a STOP at its end")
-    emits = int(np.sum(code["op"] == Op.EMIT))
+    emits = most_effects(code["op"].tolist())
     for position, (op, *operands) in enumerate(code.tolist()):
         if op not in ROLES:
             raise InputError(f"instruction {position} has the unknown operation {op}")
@@ -92,6 +112,7 @@ def verify(code: Array, memory_size: int) -> None:
         ends = {
             "r": memory_size,
             "j": left,
+            "k": position + 2,
             "b": memory_size - count + 1,
             "e": memory_size - emits + 1,
         }

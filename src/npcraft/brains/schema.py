@@ -50,7 +50,44 @@ def _plain(written: Any) -> float | bool | str:
 Source = Annotated[str, pydantic.BeforeValidator(_source)]  # an expression or an action
 Actions = Annotated[list[Source], OneOrMany]
 Plain = Annotated[float | bool | str, pydantic.PlainValidator(_plain)]
-_Named = pydantic.BeforeValidator(_named)
+Named = pydantic.BeforeValidator(_named)
+
+
+def _is_percentage(written: Any) -> bool:
+    return isinstance(written, str) and written.endswith("%")
+
+
+def _weight(written: Any) -> Any:
+    try:
+        return float(written[:-1]) / 100 if _is_percentage(written) else written
+    except ValueError:
+        return written
+
+
+def _odds(written: Any) -> Any:
+    if isinstance(written, list):
+        raise ValueError("expected one name, or odds such as {chase: 0.75, flee: 0.25}")
+    if not isinstance(written, dict):
+        return {str(written): 1}
+    weights = written.values()
+    if any(map(_is_percentage, weights)) and any(
+        isinstance(weight, int | float) and weight >= 1 for weight in weights
+    ):
+        raise ValueError("only some of these odds have a % sign; give it to all or to none")
+    return written
+
+
+Weight = Annotated[float, pydantic.Field(ge=0, le=1e15), pydantic.BeforeValidator(_weight)]
+Odds = Annotated[dict[str, Weight], pydantic.BeforeValidator(_odds)]
+
+
+def _at_most_one(chance: float) -> float:
+    if chance > 1:
+        raise ValueError(f"a chance is from 0 to 1, or a percentage such as {chance:g}%")
+    return chance
+
+
+Chance = Annotated[Weight, pydantic.AfterValidator(_at_most_one)]
 
 
 class Param(Section):
@@ -75,6 +112,27 @@ class Param(Section):
         return self
 
 
+def _amount(written: Any) -> Any:
+    if isinstance(written, list):
+        raise ValueError("expected a number, an expression, or {value, range}")
+    try:
+        return Param.model_validate(written) if isinstance(written, dict) else str(_weight(written))
+    except pydantic.ValidationError as error:
+        raise ValueError(f"in {{value, range}}: {error.errors()[0]['msg']}") from None
+
+
+# A number, an expression, or a param without a name of its own.
+Amount = Annotated[str | Param, pydantic.PlainValidator(_amount)]
+
+
+def amount_text(amount: Amount) -> str:
+    return amount if isinstance(amount, str) else f"{amount.value:g}"
+
+
+def is_constant(amount: Amount) -> bool:
+    return not isinstance(amount, str) or amount.replace(".", "", 1).isdigit()
+
+
 def _seconds(param: Param) -> Param:
     if not isinstance(param.value, float) or min(param.range or [param.value]) < 0:
         raise ValueError("a reaction time is a number of seconds, 0 or more")
@@ -87,11 +145,11 @@ class BrainFile(Section):
     kind: Annotated[str, AnyCase] = "machine"
     game: Annotated[str, AnyCase] | None = None
     odds: Annotated[Literal["written", "random"], AnyCase] = "written"
-    facts: Annotated[
-        dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], _Named
-    ] = {}
+    facts: Annotated[dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], Named] = {}
     behaviours: Annotated[list[str], OneOrMany] = []
     reaction_time: Annotated[Param, pydantic.AfterValidator(_seconds)] | None = None
+    zones: Annotated[list[str], OneOrMany] = []
+    members: dict[str, Any] | None = None
     params: dict[str, Param] = {}
     variables: dict[str, Plain] = {}
-    events: Annotated[dict[str, Source | None], _Named] = {}
+    events: Annotated[dict[str, Source | None], Named] = {}

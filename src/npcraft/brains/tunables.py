@@ -1,13 +1,15 @@
 """Gathers a brain's tunable numbers while it compiles."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from npcraft.brains.assembler import Assembler
 from npcraft.brains.layout import Group, Layout
 from npcraft.documents import Document, Span, Where
+from npcraft.jit import Array
 
 _ALIASED = "a tunable number is repeated by an alias, so it cannot be tuned alone; write it out"
 
@@ -19,7 +21,8 @@ class Tunables:
         self._groups: list[Group] = []
         self._registers: list[int] = []
         self._places: dict[Span, Where] = {}
-        self._claims: Counter[Span] = Counter()
+        self._claims: dict[Span, set[Where]] = defaultdict(set)
+        self._numbers: dict[Where, int] = {}
         self._names: Counter[str] = Counter()
         self._rows: dict[tuple[Span, ...], int] = {}
 
@@ -30,32 +33,59 @@ class Tunables:
         genes = self._add(register, [self._claim(where)], where)
         self._groups.append(Group(name, genes, (), *bounds, handicap))
 
-    def odds(self, name: str, odds: Mapping[str, float], where: Where, *, locked: bool) -> int:
+    def number(
+        self, name: str, value: float, bounds: tuple[float, float], where: Where, *, handicap: bool
+    ) -> int:
+        """The register of a number that is tuned where it stands."""
+        if where not in self._numbers:
+            self._numbers[where] = register = self._asm.register(value)
+            genes = self._add(register, [self._claim(where)], where)
+            self._groups.append(Group(self._unique(name), genes, (), *bounds, handicap))
+        return self._numbers[where]
+
+    def chance(self, name: str, value: float, where: Where, *, locked: bool) -> int:
+        if locked:
+            return self._asm.constant(value)
+        return self.number(name, value, (0.0, 1.0), where, handicap=False)
+
+    def adopt(self, prefix: str, layout: Layout, vector: Array) -> Array:
+        """Take in the tunables of a brain that is written inside this one. Returns their registers."""
+        first, shift = self._asm.registers(vector.tolist()), len(self._registers)
+        self._add(first, layout.spans, ())
+        for group in layout.groups:
+            genes = slice(group.genes.start + shift, group.genes.stop + shift)
+            self._groups.append(replace(group, name=prefix + group.name, genes=genes))
+        return first + np.arange(len(vector))
+
+    def odds(
+        self, name: str, odds: Mapping[str, float], places: Sequence[Where], *, locked: bool
+    ) -> int:
         """The first of a row of registers that holds odds. Rules that alias odds share them."""
         total = sum(odds.values())
         shares = [weight / total for weight in odds.values()]
         if locked:
             return self._asm.registers(shares)
-        spans = tuple(self._claim((*where, option)) for option in odds)
+        spans = tuple(map(self._claim, places))
         if spans not in self._rows:
             self._rows[spans] = self._asm.registers(shares)
-            self._names[name] += 1
-            name += f" ({self._names[name]})" if self._names[name] > 1 else ""
-            self._groups.append(
-                Group(name, self._add(self._rows[spans], spans, where), tuple(odds))
-            )
+            genes = self._add(self._rows[spans], spans, places[0])
+            self._groups.append(Group(self._unique(name), genes, tuple(odds)))
         return self._rows[spans]
 
     def layout(self) -> Layout:
         for span, claims in self._claims.items():
-            if claims != self._document.span_uses[span]:
+            if len(claims) != self._document.span_uses[span]:
                 raise self._document.error(self._places[span], _ALIASED)
         registers = np.array(self._registers, dtype=np.int64)
         return Layout(tuple(self._groups), registers, tuple(self._places))
 
+    def _unique(self, name: str) -> str:
+        self._names[name] += 1
+        return f"{name} ({self._names[name]})" if self._names[name] > 1 else name
+
     def _claim(self, where: Where) -> Span:
         span = self._document.span(where)
-        self._claims[span] += 1
+        self._claims[span].add(where)
         return span
 
     def _add(self, first_register: int, spans: Sequence[Span], where: Where) -> slice:

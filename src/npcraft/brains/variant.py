@@ -33,6 +33,11 @@ class Variant(Brain):
         vector = self.program.memory[self._base.layout.registers]
         return self._base if self.random_odds else self._base.with_vector(vector, rounded=False)
 
+    @cached_property
+    def members(self) -> "Variant | None":  # type: ignore[override]
+        theirs = self._base.members
+        return theirs and Variant(theirs, self.program.memory[self._base.member_genes])
+
     def spawn(self, seed: int | None = None) -> Character:
         self._spawned.append(character := super().spawn(seed))
         return character
@@ -42,7 +47,9 @@ class Variant(Brain):
         return crowd
 
     def seconds(self) -> dict[str, float]:
-        """The time in each behaviour, over everyone spawned."""
+        """The time in each behaviour, over everyone spawned; for a team, over its members."""
+        if self.members:
+            return self.members.seconds()
         totals = dict.fromkeys(self.behaviours, 0.0)
         for spawned in self._spawned:
             for name, seconds in spawned.seconds.items():

@@ -19,6 +19,7 @@ from npcraft.cli import (
     new,
     path,
     personalities,
+    plan,
     show,
     watch,
 )
@@ -38,6 +39,7 @@ for command in (
     calibrate.calibrate,
     personalities.personalities,
     export.export,
+    plan.plan,
     new.new,
     check.check,
     show.show,

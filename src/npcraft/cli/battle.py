@@ -15,6 +15,7 @@ def battle(
     battles: int = 1_000,
     csv: Annotated[Path | None, Option(help="Write a row for each team and battle.")] = None,
     replay: Annotated[Path | None, Option(help="Write the first battle: .json or .html.")] = None,
+    report: Annotated[Path | None, Option(help="Chart what profiles learn in it: .html.")] = None,
     seed: Seed = None,
     workers: Workers = None,
     force: Force = False,
@@ -30,6 +31,7 @@ def battle(
             workers=workers,
             csv=csv,
             replay=replay,
+            report=report,
             overwrite=force,
             on_progress=lambda done: update(done, battles, "battles"),
         )

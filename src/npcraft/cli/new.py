@@ -8,7 +8,9 @@ from npcraft.cli.common import Force, Json, answer
 
 
 def new(
-    kind: Annotated[str, Argument(help="The kind of brain: machine.")],
+    kind: Annotated[
+        str, Argument(help="machine, tree, planner, script, utility, profile or team.")
+    ],
     file: Path,
     force: Force = False,
     as_json: Json = False,

@@ -11,13 +11,14 @@ _SOURCES = {
     "errors.py": {"real_number"},
     "chance.py": set(),
     "brains/instructions.py": {"INSTRUCTION", "MOST_INSTRUCTIONS", "Op", "ROLES"},
+    "brains/planning.py": {"work_size"},
     "brains/interpreter.py": {"BAD_INPUT", "send", "spawn", "decide", "spawn_all", "decide_all"},
     "brains/runtime.py": set(),
     "exporters/runtimes/standalone.py": set(),
 }  # each with the names that the runtime leaves out
 _REWRITES = [
     (r"^@(kernel|inlined)\n", ""),
-    (r"np\.uint64\((\w+)\)", r"\1"),
+    (r"np\.u?int64\((\w+)\)", r"\1"),
     (r"np\.floor\(", "_floor("),
     (r"\bOp\.", "OP_"),
     (r": Array\b", ": Any"),

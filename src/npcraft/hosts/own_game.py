@@ -10,6 +10,7 @@ import numpy as np
 
 from npcraft.brains import Brain
 from npcraft.brains.games import Batch, Outcomes
+from npcraft.brains.variant import Variant
 from npcraft.errors import InputError
 from npcraft.hosts.child import Child, ChildFailed
 from npcraft.hosts.spec import GameSpec
@@ -83,7 +84,7 @@ class OwnGame:
         scores = np.array([answer["score"] for answer in answers], np.float64)
         seconds = {
             name: np.array([answer["seconds"].get(name, 0.0) for answer in answers], np.float64)
-            for name in batch.brain.behaviours
+            for name in (batch.brain.members or batch.brain).behaviours
         }
         return Outcomes(scores, np.sign(scores).astype(np.int64), seconds)
 
@@ -103,6 +104,9 @@ class OwnGame:
         memory = batch.brain.program.memory.copy()
         memory[batch.brain.layout.registers] = vector
         request["brain"] = self._exported[0] | {"memory": memory.tolist()}
+        if (members := batch.brain.members) is not None:
+            tuned = Variant(members, memory[batch.brain.member_genes])
+            request["members"] = members.exported() | {"memory": tuned.program.memory.tolist()}
         if batch.opponents:
             request["opponent"] = self._exported[1 + opponent]
         return json.dumps(request, separators=(",", ":"))

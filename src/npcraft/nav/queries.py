@@ -83,7 +83,7 @@ def _paths(
     budget: int,
     answers: Array,
 ) -> int:
-    """Answer until the trail is too short or too long to cache, or Ctrl-C has waited enough. Returns how many."""
+    """Answer until the trail is full enough, or Ctrl-C has waited enough. Returns how many."""
     ground, memory, end, work = by_reference(terrain), by_reference(frontier), len(trail), 0
     for row in range(len(queries)):
         if len(trail) - end > min(len(trail) // 2, 100_000) or work > 1_000_000:

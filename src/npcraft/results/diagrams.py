@@ -1,7 +1,7 @@
 """Draws a brain's diagram data as text or as SVG."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -19,14 +19,17 @@ _INK, _FAINT_INK, _EDGE = "#1c2330", "#5d6778", "#cfd5df"
 def state_colours(diagram: Diagram) -> dict[str, str]:
     """Innermost states first: they are the ones that characters show."""
     states = sorted(_walk(diagram), key=lambda state: bool(state["states"]))
-    return colours(state["name"] for state in states)
+    lines = (line for part in (diagram, *states) for line in _lines(part["outline"]))
+    names = [*(line["state"] for line in lines if line.get("state")), *(s["name"] for s in states)]
+    return colours([*(state_colours(diagram["members"]) if diagram["members"] else ()), *names])
 
 
 def diagram_text(diagram: Diagram) -> str:
     lines = [f"{diagram['name']} ({diagram['kind']})", *_preamble(diagram)]
     if diagram["rules"]:
         lines += ["in every state", *(f"  {_rule_text(rule)}" for rule in diagram["rules"])]
-    return "\n".join([*lines, *_states_text(diagram, "")])
+    lines += [*_outline_text(diagram["outline"], ""), *_states_text(diagram, "")]
+    return "\n".join([*lines, *([diagram_text(diagram["members"])] if diagram["members"] else [])])
 
 
 def diagram_svg(diagram: Diagram) -> str:
@@ -38,6 +41,25 @@ def _walk(state: Diagram) -> Iterator[Diagram]:
     for child in state["states"]:
         yield child
         yield from _walk(child)
+
+
+def _lines(outline: Sequence[Diagram]) -> Iterator[Diagram]:
+    for line in outline:
+        yield line
+        yield from _lines(line["children"])
+
+
+def _label(line: Diagram) -> str:
+    return str(
+        line["label"] if line.get("share") is None else f"{line['share']:.0%} {line['label']}"
+    )
+
+
+def _outline_text(outline: Sequence[Diagram], indent: str) -> Iterator[str]:
+    for line in outline:
+        notes = f"  ({'; '.join(line['notes'])})" if line.get("notes") else ""
+        yield f"{indent}{_label(line)}{notes}"
+        yield from _outline_text(line["children"], indent + "  ")
 
 
 def _preamble(diagram: Diagram) -> list[str]:
@@ -86,6 +108,7 @@ def _states_text(parent: Diagram, indent: str) -> Iterator[str]:
         yield f"{indent}[{_title(state, parent)}]"
         for line in [*_actions(state), *map(_rule_text, state["rules"])]:
             yield f"{indent}  {line}"
+        yield from _outline_text(state["outline"], indent + "  ")
         yield from _states_text(state, indent + "  ")
 
 
@@ -100,14 +123,10 @@ class _Drawing:
 
     def svg(self) -> str:
         diagram = self._diagram
-        for line in _preamble(diagram):
-            self._write(line, 2, _WIDTH, _FAINT_INK)
-        self._y += _PAD
-        top = self._y
-        if diagram["rules"]:
-            self._card({**diagram, "states": []}, "in every state", _FAINT_INK, 0)
-        self._inner_cards(diagram, 0)
-        links = self._targets(top)
+        links = self._brain(diagram)
+        if diagram["members"]:
+            self._write("members", 2, _WIDTH, _INK, 700)
+            links += self._brain(diagram["members"])
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {self._y:.0f}" '
             f'width="{_WIDTH}" class="diagram" role="img" aria-label="{escape(diagram["name"])}" '
@@ -115,6 +134,37 @@ class _Drawing:
             'font-size="12"><rect width="100%" height="100%" fill="#fff"/>'
             f"{''.join([*reversed(self._cards), *links, *self._marks])}</svg>"
         )
+
+    def _brain(self, diagram: Diagram) -> list[str]:
+        for line in _preamble(diagram):
+            self._write(line, 2, _WIDTH, _FAINT_INK)
+        self._y += _PAD
+        top, self._links = self._y, []
+        if diagram["rules"]:
+            self._card({**diagram, "states": []}, "in every state", _FAINT_INK, 0)
+        self._outline(diagram["outline"], 2, _WIDTH)
+        self._y += _PAD * bool(diagram["outline"])
+        self._inner_cards(diagram, 0)
+        return self._targets(diagram, top)
+
+    def _outline(self, outline: Sequence[Diagram], left: float, right: float) -> None:
+        for line in outline:
+            self._y += 4
+            top, colour = self._y, self._colours.get(line.get("state") or "", _INK)
+            weight = 700 if line.get("state") or line["children"] else 400
+            self._write(_label(line), left + 44 * ("curve" in line), right, colour, weight)
+            if "curve" in line:
+                points = " ".join(
+                    f"{left + 36 * x:.1f},{top + 15 - 13 * y:.1f}" for x, y in line["curve"]
+                )
+                self._marks.append(f'<polyline points="{points}" fill="none" stroke="{_INK}"/>')
+            self._write("; ".join(line.get("notes", ())), left, right, _FAINT_INK)
+            stem, inner = self._y + 2, min(left + 22, right - 160)
+            for child in line["children"]:
+                self._marks.append(
+                    f'<path d="M{inner - 16} {stem}V{self._y + 12}h11" fill="none" stroke="#9aa3b3"/>'
+                )
+                self._outline([child], inner, right)
 
     def _write(self, text: str, left: float, right: float, colour: str, weight: int = 400) -> None:
         for line in textwrap.wrap(text, max(8, int((right - left) / _CHARACTER))):
@@ -137,6 +187,7 @@ class _Drawing:
             self._write(line, left + _PAD, right - _PAD, _FAINT_INK)
         for rule in state["rules"]:
             self._rule(rule, left + _PAD, right - _PAD)
+        self._outline(state["outline"], left + _PAD, right - _PAD)
         self._y += _PAD / 2
         self._inner_cards(state, depth + 1)
         self._cards.append(
@@ -160,9 +211,8 @@ class _Drawing:
                 self._links.append((self._y + 1 + _BAR / 2, name, share))
         self._y += _BAR + 4
 
-    def _targets(self, top: float) -> list[str]:
+    def _targets(self, diagram: Diagram, top: float) -> list[str]:
         """Add a pill for each state that a rule names, and return the links to them."""
-        diagram = self._diagram
         named = {
             to for state in (diagram, *_walk(diagram)) for r in state["rules"] for to in r["to"]
         }

@@ -15,6 +15,7 @@ class Ledger:
         self, trials: Trials, budget: int, on_progress: Callable[[int, int], None] | None
     ) -> None:
         self.brain, self.seed, self.budget = trials.brain, trials.seed, budget
+        self.behaviours = (self.brain.members or self.brain).behaviours  # that time is spent in
         self.spent = 0
         self._trials = trials
         self._on_progress = on_progress

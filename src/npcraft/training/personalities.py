@@ -106,11 +106,11 @@ def find_personalities(
 
 
 def _seconds(ledger: Ledger, outcomes: Outcomes) -> Array:
-    return np.column_stack([outcomes.behaviour_seconds[name] for name in ledger.brain.behaviours])
+    return np.column_stack([outcomes.behaviour_seconds[name] for name in ledger.behaviours])
 
 
 def _try(ledger: Ledger, vectors: Array, each: int) -> list[_Elite]:
-    elites = [_Elite(vector, np.zeros(len(ledger.brain.behaviours))) for vector in vectors]
+    elites = [_Elite(vector, np.zeros(len(ledger.behaviours))) for vector in vectors]
     _measure(ledger, elites, each)
     return elites
 
@@ -216,7 +216,7 @@ def _described(
     write: Callable[[Array, str], Brain],
 ) -> Personalities:
     """Each is named after the behaviour that it does most beyond the others."""
-    behaviours = ledger.brain.behaviours
+    behaviours = ledger.behaviours
     shares = np.array([_seconds(ledger, played).sum(axis=0) for _, played in found])
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
     personalities = []

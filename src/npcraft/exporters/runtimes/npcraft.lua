@@ -16,6 +16,7 @@ local STOP, JUMP, JUMP_IF, JUMP_UNLESS, SWITCH, COPY, ADD = 0, 1, 2, 3, 4, 5, 6
 local SUBTRACT, MULTIPLY, DIVIDE, MODULO, MIN, MAX, LESS = 7, 8, 9, 10, 11, 12, 13
 local LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR, FLOOR, SQRT = 14, 15, 16, 17, 18, 19, 20
 local EXP, SINCE, RANDOM, ROLL, RAISE, EXPIRE, EMIT, SPEND = 21, 22, 23, 24, 25, 26, 27, 28
+local AGAIN, PLAN, MOST_LAPS = 29, 30, 8
 
 local fmod = math.fmod -- exact, which LuaJIT's % is not
 local function floor(x) return math.floor(x) + 0.0 end
@@ -74,10 +75,150 @@ local function expire(m, pending, kept, count)
   m[EVENTS_WAITING] = waiting
 end
 
+-- Planning. A problem is a block of registers, and a state is a list of 30-bit words.
+local NO_GOAL, NO_PLAN, OVER_BUDGET = -1.0, -2.0, -3.0
+local band = bit and bit.band or load("return function(a, b) return a & b end")()
+local function bnot(a) return -1 - a end
+local function bor(a, b) return bnot(band(bnot(a), bnot(b))) end
+
+-- The actions that could apply if none undid anything, or nil if even so the goal is not met.
+local function usable_actions(start, goal, actions)
+  local ones, zeros, known = {}, {}, -1
+  for w, word in ipairs(start) do ones[w], zeros[w] = word, bnot(word) end
+  local function could(each)
+    for w, bits in ipairs(each.bits) do
+      local values = each.values[w]
+      if band(values, bnot(ones[w])) ~= 0 or band(bits - values, bnot(zeros[w])) ~= 0 then return false end
+    end
+    return true
+  end
+  while true do
+    local usable = {}
+    for _, action in ipairs(actions) do usable[#usable + 1] = could(action) and action or nil end
+    if #usable == known then return could(goal) and usable or nil end
+    known = #usable
+    for _, action in ipairs(usable) do
+      for w, made in ipairs(action.made) do
+        ones[w], zeros[w] = bor(ones[w], made), bor(zeros[w], bnot(action.kept[w]) - made)
+      end
+    end
+  end
+end
+
+-- For each atom of the goal, the least share of an action's cost that buys it.
+local function wanted_atoms(goal, actions)
+  local wanted = {}
+  for word, bits in ipairs(goal.bits) do
+    for place = 0, 29 do
+      local mask = band(bits, 2 ^ place)
+      local atom = { word = word, mask = mask, value = band(goal.values[word], mask), least = math.huge }
+      wanted[#wanted + 1] = mask ~= 0 and atom or nil
+    end
+  end
+  for _, action in ipairs(actions) do
+    local bought = {}
+    for _, atom in ipairs(wanted) do
+      local changed = band(action.kept[atom.word], atom.mask) == 0
+      if changed and band(action.made[atom.word], atom.mask) == atom.value then bought[#bought + 1] = atom end
+    end
+    for _, atom in ipairs(bought) do atom.least = math.min(atom.least, action.cost / #bought) end
+  end
+  return wanted
+end
+
+-- A*. Returns the node that meets the goal, or nil and why.
+local function search(start, goal, helpful, budget)
+  local actions = usable_actions(start, goal, helpful)
+  if not actions then return nil, NO_PLAN end
+  local wanted, known, waiting, count = wanted_atoms(goal, actions), {}, {}, 0
+  local function reach(state, parent, action, spent)
+    local key, left, met = table.concat(state, " "), 0.0, true
+    if known[key] and known[key].spent <= spent then return true end
+    for _, atom in ipairs(wanted) do
+      if band(state[atom.word], atom.mask) ~= atom.value then left, met = left + atom.least, false end
+    end
+    if left == math.huge then return true end
+    if count >= budget then return false end
+    local node = { key = key, state = state, parent = parent, action = action, spent = spent, met = met }
+    count, known[key], node.total = count + 1, node, spent + left
+    local low, high = 1, #waiting + 1 -- the lowest total comes last, and of equals the newest
+    while low < high do
+      local middle = math.floor((low + high) / 2)
+      if waiting[middle].total >= node.total then low = middle + 1 else high = middle end
+    end
+    table.insert(waiting, low, node)
+    return true
+  end
+  reach(start, nil, 0, 0.0)
+  while #waiting > 0 do
+    local node = table.remove(waiting)
+    if known[node.key] == node then
+      if node.met then return node end
+      for _, action in ipairs(actions) do
+        local state = {}
+        for w, word in ipairs(node.state) do
+          if band(word, action.bits[w]) ~= action.values[w] then break end
+          state[w] = bor(band(word, action.kept[w]), action.made[w])
+        end
+        if #state == #start and not reach(state, node, action.number, node.spent + action.cost) then
+          return nil, OVER_BUDGET
+        end
+      end
+    end
+  end
+  return nil, NO_PLAN
+end
+
+local function plan(m, at)
+  local action_count, words, goal_count, budget, room = m[at], m[at + 1], m[at + 2], m[at + 3], m[at + 4]
+  local function column(first, stride)
+    local list = {}
+    for word = 0, words - 1 do list[#list + 1] = band(m[first + stride * word], -1) end
+    return list
+  end
+  local function action_row(action) return at + 8 + words + action * (1 + 4 * words) end
+  local function goal_row(goal) return action_row(action_count) + goal * (1 + 2 * words + action_count) end
+  local goals = {}
+  for goal = 0, goal_count - 1 do
+    if m[goal_row(goal)] >= 0 then goals[#goals + 1] = goal + 0.0 end
+  end
+  table.sort(goals, function(a, b)
+    if m[goal_row(a)] == m[goal_row(b)] then return a < b end
+    return m[goal_row(a)] > m[goal_row(b)]
+  end)
+  m[at + 5], m[at + 6] = NO_GOAL, 0.0
+  for _, number in ipairs(goals) do
+    local row, helpful = goal_row(number), {}
+    for action = 0, action_count - 1 do
+      local own = action_row(action)
+      if m[own] >= 0 and m[row + 1 + 2 * words + action] ~= 0 then
+        helpful[#helpful + 1] = {
+          number = action + 0.0, cost = m[own], bits = column(own + 1, 4), values = column(own + 2, 4),
+          kept = column(own + 3, 4), made = column(own + 4, 4),
+        }
+      end
+    end
+    local goal = { bits = column(row + 1, 2), values = column(row + 2, 2) }
+    local node, why = search(column(at + 8, 1), goal, helpful, budget)
+    if not node then m[at + 5] = math.min(m[at + 5], why)
+    elseif node.parent then
+      local steps = {}
+      m[at + 5], m[at + 7] = number, node.spent
+      while node.parent do
+        table.insert(steps, 1, node.action)
+        node = node.parent
+      end
+      for step = 1, math.min(#steps, room) do m[goal_row(goal_count) + step - 1] = steps[step] end
+      m[at + 6] = #steps + 0.0
+      return
+    end
+  end
+end
+
 -- One decision. An instruction is four numbers, and a jump counts the instructions that it skips.
 local function run(code, m)
   m[CLOCK], m[DECISIONS], m[STARTED] = m[CLOCK] + m[DT], m[DECISIONS] + 1, 0.0
-  local at, effects = 1, 0
+  local at, effects, laps = 1, 0, 0
   while true do
     local op, a, b, c = code[at], code[at + 1], code[at + 2], code[at + 3]
     at = at + 4
@@ -118,6 +259,9 @@ local function run(code, m)
     elseif op == EMIT then m[b + effects], effects = a + 0.0, effects + 1
     elseif op == SPEND then
       if m[CALL] >= 0 and m[CALL] < c then m[a + m[CALL]] = m[a + m[CALL]] + m[DT] end
+    elseif op == AGAIN then
+      if laps < MOST_LAPS then laps, at = laps + 1, at - 4 * a end
+    elseif op == PLAN then plan(m, a)
     else error("unknown instruction " .. op .. "; export the brain and this file again") end
   end
 end

@@ -15,6 +15,7 @@ const STOP = 0, JUMP = 1, JUMP_IF = 2, JUMP_UNLESS = 3, SWITCH = 4, COPY = 5, AD
 const SUBTRACT = 7, MULTIPLY = 8, DIVIDE = 9, MODULO = 10, MIN = 11, MAX = 12, LESS = 13;
 const LESS_EQUAL = 14, EQUAL = 15, NOT_EQUAL = 16, AND = 17, OR = 18, FLOOR = 19, SQRT = 20;
 const EXP = 21, SINCE = 22, RANDOM = 23, ROLL = 24, RAISE = 25, EXPIRE = 26, EMIT = 27, SPEND = 28;
+const AGAIN = 29, PLAN = 30, MOST_LAPS = 8;
 
 // Random numbers: L'Ecuyer's combined generator. No product passes 2^53.
 const HALF = 67108864, SEEDS = HALF * HALF, PRIME = 94906249;
@@ -77,12 +78,103 @@ function expire(memory, pending, kept, count) {
   memory[EVENTS_WAITING] = waiting;
 }
 
+// Planning. A problem is a block of registers, and a state is a list of 30-bit words.
+const NO_GOAL = -1, NO_PLAN = -2, OVER_BUDGET = -3;
+const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+
+function plan(m, at) {
+  const [actionCount, wordCount, goalCount, budget, room] = m.subarray(at, at + 5);
+  const column = (first, stride) => upTo(wordCount).map((word) => m[first + stride * word]);
+  const start = column(at + 8, 1), actionsAt = at + 8 + wordCount;
+  const actions = upTo(actionCount).map((number) => {
+    const row = actionsAt + number * (1 + 4 * wordCount);
+    const [bits, values, kept, made] = [1, 2, 3, 4].map((part) => column(row + part, 4));
+    return { number, cost: m[row], bits, values, kept, made };
+  });
+  const goalRow = (goal) => actionsAt + actionCount * (1 + 4 * wordCount) + goal * (1 + 2 * wordCount + actionCount);
+  const goals = upTo(goalCount).filter((goal) => m[goalRow(goal)] >= 0);
+  [m[at + 5], m[at + 6]] = [NO_GOAL, 0];
+  for (const number of goals.sort((a, b) => m[goalRow(b)] - m[goalRow(a)])) {
+    const row = goalRow(number), goal = { bits: column(row + 1, 2), values: column(row + 2, 2) };
+    const helpful = actions.filter((each) => each.cost >= 0 && m[row + 1 + 2 * wordCount + each.number]);
+    const end = search(start, goal, helpful, budget);
+    if (end < 0) m[at + 5] = Math.min(m[at + 5], end);
+    else if (end.parent) {
+      const steps = [];
+      for (let node = end; node.parent; node = node.parent) steps.unshift(node.action);
+      m.set(steps.slice(0, room), goalRow(goalCount));
+      m.set([number, steps.length, end.spent], at + 5);
+      return;
+    }
+  }
+}
+
+// The actions that could apply if none undid anything, or null if even so the goal is not met.
+function usableActions(start, goal, actions) {
+  const ones = [...start], zeros = start.map((word) => ~word);
+  const could = ({ bits, values }) => bits.every((b, w) => !(values[w] & ~ones[w] || b & ~values[w] & ~zeros[w]));
+  for (let usable = [], known = -1; ; known = usable.length) {
+    usable = actions.filter(could);
+    if (usable.length === known) return could(goal) ? usable : null;
+    for (const { kept, made } of usable) {
+      made.forEach((bits, w) => ([ones[w], zeros[w]] = [ones[w] | bits, zeros[w] | (~kept[w] & ~bits)]));
+    }
+  }
+}
+
+// For each atom of the goal, the least share of an action's cost that buys it.
+function wantedAtoms(goal, actions) {
+  const bought = actions.map(({ kept, made }) => goal.bits.map((b, w) => ~kept[w] & b & ~(made[w] ^ goal.values[w])));
+  const counts = bought.map((words) => words.map((word) => word.toString(2)).join("").split("1").length - 1);
+  return goal.bits.flatMap((bits, word) =>
+    upTo(30).map((place) => bits & (1 << place)).filter(Boolean).map((bit) => {
+      const shares = actions.map(({ cost }, a) => (bought[a][word] & bit ? cost / counts[a] : Infinity));
+      return { word, bit, value: goal.values[word] & bit, least: Math.min(...shares) };
+    }),
+  );
+}
+
+// A*. Returns the node that meets the goal, or why there is none.
+function search(start, goal, helpful, budget) {
+  const actions = usableActions(start, goal, helpful);
+  if (!actions) return NO_PLAN;
+  const wanted = wantedAtoms(goal, actions), known = new Map(), waiting = [];
+  let count = 0;
+  const reach = (state, parent, action, spent) => {
+    const key = state.join(), before = known.get(key);
+    if (before && before.spent <= spent) return true;
+    const unmet = wanted.filter(({ word, bit, value }) => (state[word] & bit) !== value);
+    const left = unmet.reduce((sum, { least }) => sum + least, 0), total = spent + left;
+    if (left === Infinity) return true;
+    if (count++ >= budget) return false;
+    const node = { key, state, parent, action, spent, total, met: !unmet.length };
+    let [low, high] = [0, waiting.length]; // the lowest total comes last, and of equals the newest
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      [low, high] = waiting[middle].total >= total ? [middle + 1, high] : [low, middle];
+    }
+    waiting.splice(low, 0, node);
+    return known.set(key, node);
+  };
+  reach(start, null, 0, 0);
+  for (let node; (node = waiting.pop()); ) {
+    if (known.get(node.key) !== node) continue;
+    if (node.met) return node;
+    for (const { number, cost, bits, values, kept, made } of actions) {
+      if (!node.state.every((word, w) => (word & bits[w]) === values[w])) continue;
+      const state = node.state.map((word, w) => (word & kept[w]) | made[w]);
+      if (!reach(state, node, number, node.spent + cost)) return OVER_BUDGET;
+    }
+  }
+  return NO_PLAN;
+}
+
 // One decision. An instruction is four numbers, and a jump counts the instructions that it skips.
 function run(code, m) {
   m[CLOCK] += m[DT];
   m[DECISIONS] += 1;
   m[STARTED] = 0;
-  let effects = 0;
+  let effects = 0, laps = 0;
   for (let at = 0; ; ) {
     const op = code[at], a = code[at + 1], b = code[at + 2], c = code[at + 3];
     at += 4;
@@ -127,6 +219,8 @@ function run(code, m) {
       case EXPIRE: expire(m, a, b, c); break;
       case EMIT: m[b + effects++] = a; break;
       case SPEND: if (m[CALL] >= 0 && m[CALL] < c) m[a + m[CALL]] += m[DT]; break;
+      case AGAIN: if (laps++ < MOST_LAPS) at -= 4 * a; break;
+      case PLAN: plan(m, a); break;
       default: throw new Error(`unknown instruction ${op}; export the brain and this file again`);
     }
   }

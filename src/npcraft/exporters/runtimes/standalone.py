@@ -3,6 +3,7 @@
 import json
 import math
 from array import array
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -13,6 +14,10 @@ from npcraft.errors import InputError
 
 def _floor(x: float) -> float:
     return x // 1.0 if math.isfinite(x) else x
+
+
+def stack_array() -> Any:
+    return defaultdict(float)
 
 
 class _Instruction(NamedTuple):

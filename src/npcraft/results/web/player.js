@@ -3,6 +3,8 @@
 const TEAM_COLOURS = ["#2456c9", "#d1293d", "#1c8a4a", "#8a3fc2", "#c77700", "#0d8a9c"];
 const FLOOR = "#eef1f6";
 const WALL = "#3a4356";
+const ZONE = "#e2b93b44";
+const SPEECH_SECONDS = 2.5;
 const LEAST_CELLS_IN_VIEW = 24;
 const MOST_CELLS_SHOWN_WHOLE = 64;
 
@@ -32,10 +34,13 @@ export class Stage {
     cast.map.forEach((row, y) => {
       for (const wall of row.matchAll(/#+/g)) pen.fillRect(wall.index, y, wall[0].length, 1);
     });
+    pen.fillStyle = ZONE;
+    for (const [x, y] of Object.values(cast.zones ?? {}).flat()) pen.fillRect(x, y, 1, 1);
   }
 
-  // Paints the moment `share` of the way from one frame to the next.
-  draw(frame, next, share) {
+  // Paints the moment `share` of the way from one frame to the next. `speech` maps
+  // a character to what it is saying.
+  draw(frame, next, share, speech = new Map()) {
     const { canvas, pen } = this;
     const width = canvas.clientWidth;
     canvas.width = width * devicePixelRatio;
@@ -53,12 +58,19 @@ export class Stage {
     const living = [];
     frame.health.forEach((health, i) => (health > 0 ? living.push(i) : this.#grave(i, at[i], sizes[i])));
     if (next !== frame) for (const attack of next.attacks) this.#attack(attack, at, sizes, share);
+    pen.fillStyle = "#f0801a88";
+    for (const [x, y, radius] of frame.blasts ?? []) {
+      pen.beginPath();
+      pen.arc((x - left) * scale, (y - top) * scale, radius * scale, 0, 2 * Math.PI);
+      pen.fill();
+    }
     for (const i of living) this.#body(i, at[i], sizes[i], frame.health[i]);
     const small = living.length > 24 || width < 500;
     const labels = [];
     for (const i of living.sort((a, b) => at[b][1] - at[a][1])) {
       this.#label(this.cast.states[next.state[i]], at[i], sizes[i], small, labels);
     }
+    for (const i of living) if (speech.has(i)) this.#label(`“${speech.get(i)}”`, at[i], sizes[i], false, labels);
   }
 
   // A small map is shown whole; on a large one the view follows the characters.
@@ -191,7 +203,9 @@ export class Player {
     const { frames, teams, winner, steps_per_second } = this.replay;
     this.position = Math.min(position, this.last);
     const index = Math.floor(this.position);
-    this.stage.draw(frames[index], frames[Math.min(index + 1, this.last)], this.position - index);
+    const lately = frames.slice(Math.max(0, index - Math.round(SPEECH_SECONDS * steps_per_second)), index + 1);
+    const speech = new Map(lately.flatMap((frame) => frame.speech ?? []));
+    this.stage.draw(frames[index], frames[Math.min(index + 1, this.last)], this.position - index, speech);
     this.slider.value = index;
     const seconds = (steps) => (steps / steps_per_second).toFixed(1);
     this.clock.textContent = `${seconds(this.position)} / ${seconds(this.last)} s`;

@@ -6,14 +6,18 @@ from npcraft.brains.compiler import Compiler
 from npcraft.brains.kinds.machine.advice import advise
 from npcraft.brains.kinds.machine.chart import Chart
 from npcraft.brains.kinds.machine.emitter import Emitter
+from npcraft.brains.kinds.machine.nesting import Nest
 from npcraft.brains.kinds.machine.schema import MachineFile
 
 __all__ = ["MachineFile", "build"]
 
 
-def build(compiler: Compiler, file: MachineFile) -> tuple[dict[str, int], dict[str, Any]]:
+def build(compiler: Compiler, file: MachineFile) -> dict[str, Any]:
     chart = Chart(compiler.document, file)
-    emitter = Emitter(compiler, chart)
+    compiler.states |= {state.name: -1 for state in chart.states}
+    nest = Nest(compiler, chart, file)
+    emitter = Emitter(compiler, chart, nest)
+    compiler.states |= {leaf.name: call for leaf, call in emitter.call_numbers.items()}
     emitter.emit()
     advise(compiler, chart)
-    return {s.name: emitter.call_numbers.get(s, -1) for s in chart.states}, chart.diagram()
+    return chart.diagram({state: routine.outline() for state, routine in nest.routines.items()})

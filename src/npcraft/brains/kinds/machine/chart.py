@@ -54,12 +54,13 @@ class Chart:
             raise self._document.error((*where, "to", name), unknown("state", name, self._named))
         return None
 
-    def diagram(self, state: State | None = None) -> dict[str, Any]:
+    def diagram(self, outlines: dict[State, Any], state: State | None = None) -> dict[str, Any]:
         """The machine as plain data."""
         state = state or self.root
         return {
             "name": state.name,
-            "do": None if state.children else state.body.do or state.name,
+            "do": None if state.children else state.body.holds or state.body.do or state.name,
+            "outline": outlines.get(state, []),
             "start": state.start.name if state.start else None,
             "enter": state.body.enter,
             "exit": state.body.exit,
@@ -75,7 +76,7 @@ class Chart:
                 }
                 for rule in state.body.on
             ],
-            "states": [self.diagram(child) for child in state.children],
+            "states": [self.diagram(outlines, child) for child in state.children],
         }
 
     def _add(self, name: str, body: StateBody, where: Where, parent: State | None) -> State:

@@ -12,6 +12,7 @@ from npcraft.brains.assembler import Label
 from npcraft.brains.compiler import TIME_IN_STATE, Compiler
 from npcraft.brains.instructions import CALL, CLOCK, EVENTS_WAITING, STARTED, STATE, Op
 from npcraft.brains.kinds.machine.chart import Chart, State
+from npcraft.brains.kinds.machine.nesting import Nest
 from npcraft.brains.kinds.machine.schema import Rule
 from npcraft.brains.program import Note, Value
 from npcraft.brains.vocabulary import COMPLETIONS
@@ -21,10 +22,10 @@ _LONG_AGO = -1e18
 
 
 class Emitter:
-    def __init__(self, compiler: Compiler, chart: Chart) -> None:
+    def __init__(self, compiler: Compiler, chart: Chart, nest: Nest) -> None:
         self._compiler = compiler
         self._asm = asm = compiler.asm
-        self._chart = chart
+        self._chart, self._nest, self._current = chart, nest, nest.current
         self._target = asm.register()  # the state that a rule has chosen; 0 until one has
         self._leaf_entered = asm.timer("in state: since")
         self._entered = {
@@ -38,12 +39,15 @@ class Emitter:
             for rule, where in state.rules()
             if rule.when is not None
         }
-        self._leaves = [state for state in chart.states if not state.children]
+        self._leaves = [
+            state for state in chart.states if not state.children and not state.body.holds
+        ]
         self.call_numbers = {leaf: number for number, leaf in enumerate(self._leaves)}
 
     def emit(self) -> None:
         asm, root = self._asm, self._chart.root
         ruled, moved = Label(), Label()
+        self._nest.before_rules()
         self._start()
         self._compiler.raise_events(self._leaf_entered)
         if not any(rule.when for state in self._chart.states for rule in state.body.on):
@@ -54,6 +58,7 @@ class Emitter:
         self._transition()
         asm.place(moved)
         self._behaviours()
+        self._nest.after_rules()
 
     def _since(self, state: State) -> int:
         """The register from which `time_in_state` counts in the rules of a state."""
@@ -69,7 +74,9 @@ class Emitter:
 
     def _begin(self, leaf: State) -> None:
         self._asm.set(STATE, leaf.number)
-        self._asm.set(CALL, self.call_numbers[leaf])
+        if self._current != STATE:
+            self._asm.set(self._current, leaf.number)
+        self._asm.set(CALL, self.call_numbers.get(leaf, 0))
         self._asm.set(STARTED, 1)
 
     def _to_child(self, state: State, register: int, labels: Mapping[State, Label]) -> None:
@@ -82,7 +89,7 @@ class Emitter:
             self._rule(state, rule, where)
         labels = {child: Label() for child in state.children}
         if labels:
-            self._to_child(state, STATE, labels)
+            self._to_child(state, self._current, labels)
         else:
             self._asm.emit(Op.JUMP, ruled)
         for child, label in labels.items():
@@ -148,7 +155,8 @@ class Emitter:
         labels = [Label() for _ in targets]
         if len(targets) > 1:
             name = f"{state.name or 'any state'}: {rule.trigger}"
-            odds = self._compiler.tunables.odds(name, rule.to, (*where, "to"), locked=rule.locked)
+            places = [(*where, "to", option) for option in rule.to]
+            odds = self._compiler.tunables.odds(name, rule.to, places, locked=rule.locked)
             note = note._replace(options=tuple(rule.to), odds=odds, rolled=asm.register())
             asm.emit(Op.ROLL, note.rolled, odds, len(targets))
             asm.switch(note.rolled, 0, labels)
@@ -158,12 +166,6 @@ class Emitter:
             asm.emit(Op.JUMP, chosen)
         return note
 
-    def _jump_unless_within(self, label: Label, register: int, first: int, last: int) -> None:
-        asm = self._asm
-        asm.release_scratch()
-        asm.emit(Op.JUMP_IF, label, asm.compute(Op.LESS, register, asm.constant(first)))
-        asm.emit(Op.JUMP_IF, label, asm.compute(Op.LESS, asm.constant(last), register))
-
     def _transition(self) -> None:
         asm, states = self._asm, self._chart.states
         exits = {state: Label() for state in states}
@@ -172,7 +174,7 @@ class Emitter:
         # The end of the old behaviour says nothing about the new one.
         for name in COMPLETIONS:
             asm.set(self._compiler.event(name, ())[1], 0)
-        asm.switch(STATE, 0, list(exits.values()))
+        asm.switch(self._current, 0, list(exits.values()))
         for state in reversed(states):
             asm.place(exits[state])
             self._exit(state, exits, descents[state])
@@ -190,7 +192,7 @@ class Emitter:
                     timers[state].append((rule, where))
         for state, rules in timers.items():
             inactive = Label()
-            self._jump_unless_within(inactive, STATE, state.number, state.last)
+            self._asm.jump_unless_within(inactive, self._current, state.number, state.last)
             for rule, where in rules:
                 self._watch(state, rule, where)
             self._asm.place(inactive)
@@ -201,9 +203,11 @@ class Emitter:
             return
         if state.children:
             leave = Label()
-            self._jump_unless_within(leave, self._target, state.number + 1, state.last)
+            self._asm.jump_unless_within(leave, self._target, state.number + 1, state.last)
             self._asm.emit(Op.JUMP, descent)
             self._asm.place(leave)
+        if state in self._nest.routines:
+            self._nest.routines[state].halt()
         self._compiler.actions(state.body.exit, (*state.where, "exit"), self._since(state))
         self._asm.emit(Op.JUMP, exits[state.parent])
 
@@ -227,7 +231,7 @@ class Emitter:
         latches = [self._latches[where] for rule, where in state.rules() if rule.event is None]
         if latches:
             from_outside, armed = Label(), Label()
-            self._jump_unless_within(from_outside, STATE, state.number, state.last)
+            self._asm.jump_unless_within(from_outside, self._current, state.number, state.last)
             asm.emit(Op.JUMP, armed)
             asm.place(from_outside)
             for latch in latches:
@@ -246,6 +250,8 @@ class Emitter:
             if leaf.body.do is None:
                 self._compiler.behaviour(leaf.name, leaf.where)
             else:
-                self._compiler.behaviour_call(leaf.body.do, (*leaf.where, "do"), self._leaf_entered)
+                self._compiler.behaviour_call(
+                    leaf.body.do, (*leaf.where, "do"), self._leaf_entered, leaf.name
+                )
             asm.emit(Op.JUMP, done)
         asm.place(done)

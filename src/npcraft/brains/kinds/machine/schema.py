@@ -1,38 +1,18 @@
 """The keys of a state machine."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import pydantic
 
-from npcraft.brains.schema import Actions, BrainFile, Source
+from npcraft.brains.kinds.planner.schema import PlannerBody
+from npcraft.brains.kinds.profile.schema import ProfileBody
+from npcraft.brains.kinds.script.schema import ScriptBody
+from npcraft.brains.kinds.tree.schema import TreeNode
+from npcraft.brains.kinds.utility.schema import UtilityBody
+from npcraft.brains.schema import Actions, BrainFile, Odds, Source
 from npcraft.documents import OneOrMany, Section
 
-
-def _is_percentage(written: Any) -> bool:
-    return isinstance(written, str) and written.endswith("%")
-
-
-def _weight(written: Any) -> Any:
-    try:
-        return float(written[:-1]) / 100 if _is_percentage(written) else written
-    except ValueError:
-        return written
-
-
-def _odds(written: Any) -> Any:
-    if isinstance(written, list):
-        raise ValueError("'to' takes one state, or odds such as {chase: 0.75, flee: 0.25}")
-    if not isinstance(written, dict):
-        return {str(written): 1}
-    weights = written.values()
-    if any(map(_is_percentage, weights)) and any(
-        isinstance(weight, int | float) and weight >= 1 for weight in weights
-    ):
-        raise ValueError("only some of these odds have a % sign; give it to all or to none")
-    return written
-
-
-_Weight = Annotated[float, pydantic.Field(ge=0, le=1e15), pydantic.BeforeValidator(_weight)]
+_KINDS = ("tree", "planner", "script", "utility", "profile")
 
 
 class Rule(Section):
@@ -41,7 +21,7 @@ class Rule(Section):
     guard: Source | None = pydantic.Field(None, alias="if")
     cooldown: Source | None = None
     then: Actions = []
-    to: Annotated[dict[str, _Weight], pydantic.BeforeValidator(_odds)] = {}
+    to: Odds = {}
     locked: bool = False
 
     @pydantic.model_validator(mode="after")
@@ -70,9 +50,30 @@ class StateBody(Section):
     on: Rules = []
     start: str | None = None
     states: dict[str, "StateBody"] = {}
+    tree: TreeNode | None = None
+    planner: PlannerBody | None = None
+    script: ScriptBody | None = None
+    utility: UtilityBody | None = None
+    profile: ProfileBody | None = None
+    idle: str | None = None
+
+    @property
+    def holds(self) -> str | None:
+        """The key of the other kind of brain that is inside it."""
+        return next((key for key in _KINDS if getattr(self, key) is not None), None)
+
+    @pydantic.model_validator(mode="after")
+    def _holds_one_thing(self) -> Self:
+        given = [key for key in ("do", "states", *_KINDS) if getattr(self, key)]
+        if self.holds and len(given) > 1:
+            raise ValueError(f"a state holds one thing, but this has {' and '.join(given)}")
+        if self.idle and not self.holds:
+            raise ValueError("'idle' goes with a tree, planner, script, utility or profile")
+        return self
 
 
 class MachineFile(BrainFile):
+    subtrees: dict[str, TreeNode] = {}
     on: Rules = []
     start: str | None = None
     states: Annotated[dict[str, StateBody], pydantic.Field(min_length=1)]

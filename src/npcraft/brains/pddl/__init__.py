@@ -1,0 +1,1 @@
+"""Reading PDDL, and solving it with the search that planning brains use."""
