@@ -25,7 +25,10 @@ def steps(fight, count):
 
 
 def test_a_grenade_hurts_the_enemies_that_its_blast_reaches_and_is_used_up():
-    teams = "[{spawn: [6, 0], stats: {grenade: {count: 1}}}, {members: [{spawn: [6, 2]}, {spawn: [8, 2]}, {spawn: [6, 4]}, {spawn: [12, 2]}]}]"
+    teams = (
+        "[{spawn: [6, 0], stats: {grenade: {count: 1}}}, {members: [{spawn: [6, "
+        "2]}, {spawn: [8, 2]}, {spawn: [6, 4]}, {spawn: [12, 2]}]}]"
+    )
     fight = battle(f"teams: {teams}", record=True)
     hero = fight.characters[0]
     hero.controller = "throw"
@@ -40,8 +43,14 @@ def test_a_grenade_hurts_the_enemies_that_its_blast_reaches_and_is_used_up():
 
 
 def test_a_patrol_goes_round_its_route_and_a_script_speaks_in_a_zone(page, tmp_path):
-    script = "kind: script\ngame: arena\nzones: [nook]\non: {entered: nook, then: {say: <b>Here!}}\nusually: patrol"
-    text = "zones: {nook: {area: [5, 5, 8, 6]}}\nteams: [{spawn: [1, 1], route: [[7, 0], [7, 6]]}, {spawn: [15, 0]}]"
+    script = (
+        "kind: script\ngame: arena\nzones: [nook]\non: {entered: "
+        "nook, then: {say: <b>Here!}}\nusually: patrol"
+    )
+    text = (
+        "zones: {nook: {area: [5, 5, 8, 6]}}\nteams: [{spawn: [1, "
+        "1], route: [[7, 0], [7, 6]]}, {spawn: [15, 0]}]"
+    )
     fight = battle(text, Brain(script), record=True)
     steps(fight, 100)
     heard = [
@@ -64,7 +73,8 @@ def test_a_patrol_goes_round_its_route_and_a_script_speaks_in_a_zone(page, tmp_p
 )
 def test_a_view_cone_points_the_way_that_it_moves(place, seen):
     fight = battle(
-        f"stats: {{sight: 10, view: {{radius: 4, cosine: 0.8}}}}\nteams: [{{spawn: [5, 0]}}, {{spawn: {place}}}]"
+        f"stats: {{sight: 10, view: {{radius: 4, cosine: 0.8}}}}\nteams: "
+        f"[{{spawn: [5, 0]}}, {{spawn: {place}}}]"
     )
     fight.characters[0].controller = Move(1, 0)
     steps(fight, 3)
@@ -80,7 +90,8 @@ states:
   fall_back:
 members:
   game: arena
-  tree: {selector: [{while: order == press, do: chase}, {while: order == fall_back, do: evade}, hold]}
+  tree:
+    selector: [{while: order == press, do: chase}, {while: order == fall_back, do: evade}, hold]}
 """)
     outcomes = set()
     for seed in range(12):

@@ -11,13 +11,15 @@ from npcraft.brains.pddl.task import Task
 DOMAIN = """; Walk, or pay the ferry.
 (define (domain trip) (:requirements :strips :typing :action-costs)
   (:types port - place) (:constants home - place)
-  (:predicates (at ?p - place) (road ?a ?b - place)) (:functions (total-cost) (miles ?a ?b) - number)
+  (:predicates (at ?p - place) (road ?a ?b - place))
+  (:functions (total-cost) (miles ?a ?b) - number)
   (:action walk :parameters (?a ?b - place) :precondition (and (at ?a) (road ?a ?b))
     :effect (and (not (at ?a)) (at ?b) (increase (total-cost) (miles ?a ?b))))
   (:action sail :parameters (?a ?b - port) :precondition (at ?a)
     :effect (and (not (at ?a)) (at ?b) (increase (total-cost) 2))))"""
 PROBLEM = """(define (problem p) (:domain TRIP) (:objects dock isle - port moon)
-  (:init (at home) (road home dock) (road home isle) (= (miles home dock) 1) (= (miles home isle) 9))
+  (:init (at home) (road home dock) (road home isle) (= (miles home dock) 1)
+    (= (miles home isle) 9))
   (:goal (at isle)) (:metric minimize (total-cost)))"""
 SLOW = {"probLOGISTICS-8-0.pddl", "s10-0.pddl", "p05.pddl"}
 
@@ -49,7 +51,7 @@ def test_costs_types_and_the_ends_of_a_search(solve, cli):
     ("old", "new", "message"),
     [
         (":typing", ":typing :adl", ":2: :adl is not supported"),
-        (":precondition (at ?a)", ":precondition (not (at ?b))", ":7: negative preconditions"),
+        (":precondition (at ?a)", ":precondition (not (at ?b))", ":8: negative preconditions"),
         (":precondition (at ?a)", ":precondition (or (at ?a) (at ?b))", "disjunctive"),
         (":precondition (at ?a)", ":precondition (= ?a ?b)", "equality"),
         (":precondition (at ?a)", ":precondition (exists (?c) (at ?c))", "quantifiers"),
@@ -57,7 +59,7 @@ def test_costs_types_and_the_ends_of_a_search(solve, cli):
         ("(total-cost) 2", "(miles ?a ?b) 2", "numeric fluents"),
         ("(:action sail", "(:durative-action sail", "durative actions"),
         ("?b - port", "?b - (either port place)", "'either' types"),
-        ("(road ?a ?b))\n", "(raod ?a ?b))\n", ":5: unknown predicate 'raod'; did you mean 'road'"),
+        ("(road ?a ?b))\n", "(raod ?a ?b))\n", ":6: unknown predicate 'raod'; did you mean 'road'"),
         ("(total-cost) 2", "(total-cost) -2", "a cost is a number"),
         ("2))))", "2)))", "never closed"),
         ("2))))", "2)))))", "closes nothing"),

@@ -110,8 +110,10 @@ def test_actions_in_a_circle_give_no_plan_at_once_still_draw_and_leave_it_sensin
     variables = ", ".join(f"v{n}" for n in range(20))
     brain = Brain(
         f"facts: [egg]\nbehaviours: [idle, a, lay, hatch]\nbudget: 5\nconditions: {{hen: false}}\n"
-        f"variables: {{{variables.replace(',', ': false,')}: false}}\ngoals: {{g: {{wants: [hen, {variables}]}}}}\n"
-        f"actions:\n  lay: {{needs: hen, makes: egg}}\n  hatch: {{needs: egg, makes: hen}}\n{switches}"
+        f"variables: {{{variables.replace(',', ': false,')}: false}}\ngoals: "
+        f"{{g: {{wants: [hen, {variables}]}}}}\n"
+        f"actions:\n  lay: {{needs: hen, makes: egg}}\n  "
+        f"hatch: {{needs: egg, makes: hen}}\n{switches}"
     )
     character = brain.spawn(1)
     assert character.decide({"egg": 0}, 0.1) == "idle"

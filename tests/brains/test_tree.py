@@ -169,7 +169,10 @@ def test_a_cooldown_lasts_its_time_at_any_rate_also_where_nobody_looks(rate):
 
 
 def test_a_random_choice_keeps_its_odds_and_a_shared_subtree_is_tuned_once():
-    text = "tree: {sequence: [pick, c, pick]}\nsubtrees:\n  pick:\n    random: [{odds: 75%, do: a}, {odds: 25%, do: b}]"
+    text = (
+        "tree: {sequence: [pick, c, pick]}\nsubtrees:\n  pick:\n    "
+        "random: [{odds: 75%, do: a}, {odds: 25%, do: b}]"
+    )
     brain = Brain(f"behaviours: [a, b, c]\n{text}")
     assert brain.vector.tolist() == [0.75, 0.25]
     crowd = brain.spawn_crowd(4000, seed=1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from npcraft.brains.instructions import CLOCK, FIRST_FACT, INSTRUCTION, Op
+from npcraft.brains.instructions import CLOCK, FIRST_FACT, INSTRUCTION, ROLES, Op
 from npcraft.brains.program import Value, most_effects, verify
 from npcraft.jit import Array
 
@@ -26,6 +26,7 @@ class Assembler:
         self._constants: dict[float, int] = {}
         self._scratch: list[int] = []
         self._scratch_used = 0
+        self._joined = False  # whether a jump may lead to the next instruction
         self._uses: Counter[str] = Counter()
 
     def registers(self, values: Iterable[float]) -> int:
@@ -71,6 +72,7 @@ class Assembler:
 
     def emit(self, op: Op, a: int | Label = 0, b: int = 0, c: int = 0) -> None:
         self._code.append((op, a, b, c))
+        self._joined = False
 
     def compute(self, op: Op, b: int = 0, c: int = 0) -> int:
         """Emit an operation whose result goes to a scratch register."""
@@ -80,6 +82,14 @@ class Assembler:
 
     def set(self, register: int, value: float) -> None:
         self.emit(Op.COPY, register, self.constant(value))
+
+    def move(self, register: int, value: int) -> None:
+        """Copy a value that is not needed again. If it was just worked out, that goes there."""
+        op, a, b, c = self._code[-1]
+        if a == value and self.is_scratch(value) and ROLES[op][0] == "r" and not self._joined:
+            self._code[-1] = op, register, b, c
+        else:
+            self.emit(Op.COPY, register, value)
 
     def switch(self, register: int, first: int, cases: Sequence[Label]) -> None:
         """Jump to `cases[value - first]`, or go on where there is no such case."""
@@ -107,7 +117,7 @@ class Assembler:
             self.emit(Op.JUMP_IF, label, self.compute(Op.LESS, self.constant(last), register))
 
     def place(self, label: Label) -> None:
-        label.position = len(self._code)
+        label.position, self._joined = len(self._code), True
 
     def finish(self) -> tuple[Array, Array, int]:
         """The code, the starting memory, and where effects are listed."""

@@ -14,6 +14,8 @@ from npcraft.brains.character import Character, Wiring
 from npcraft.brains.compiler import Compiler
 from npcraft.brains.crowd import Crowd
 from npcraft.brains.kinds import KINDS, TELLTALES
+from npcraft.brains.layout import Layout
+from npcraft.brains.program import Program
 from npcraft.brains.runtime import FORMAT, checked_seed, read
 from npcraft.documents import MOST_CHARACTERS, Document
 from npcraft.errors import InputError, unknown
@@ -23,6 +25,11 @@ from npcraft.jit import Array
 
 class Brain:
     """Never changes once made, so any number of characters and threads can share one."""
+
+    program: Program
+    layout: Layout
+    random_odds: bool
+    warnings: tuple[str, ...]
 
     def __init__(self, text: str, *, file: str = "<brain>") -> None:
         """Compile the text of a brain file. `file` is the name that errors give."""

@@ -115,6 +115,8 @@ class Expressions:
                 return self._name(name, choices)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return self._flag(Op.EQUAL, self.number(operand), self._asm.constant(0))
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(n) | float(n))) if n:
+                return self.literal(-n)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return Value(self._negated(self.number(operand)))
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):

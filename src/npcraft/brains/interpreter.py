@@ -106,7 +106,7 @@ def run(code: Array, memory: Array, position: int) -> None:
             if laps < MOST_LAPS:
                 laps, position = laps + 1, position - a
         elif op == Op.PLAN:
-            plan(memory, np.int64(a), np.int64(c))
+            plan(memory, a + 0, c + 0)  # signed, so that it is compiled once
         elif op == Op.SPEND and 0.0 <= memory[CALL] < c:
             memory[a + int(memory[CALL])] += memory[DT]
 

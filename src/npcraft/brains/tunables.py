@@ -49,7 +49,7 @@ class Tunables:
         return self.number(name, value, (0.0, 1.0), where, handicap=False)
 
     def adopt(self, prefix: str, layout: Layout, vector: Array) -> Array:
-        """Take in the tunables of a brain that is written inside this one. Returns their registers."""
+        """Take in the tunables of a brain that is written inside. Returns their registers."""
         first, shift = self._asm.registers(vector.tolist()), len(self._registers)
         self._add(first, layout.spans, ())
         for group in layout.groups:

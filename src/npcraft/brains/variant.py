@@ -36,7 +36,7 @@ class Variant(Brain):
     @cached_property
     def members(self) -> "Variant | None":  # type: ignore[override]
         theirs = self._base.members
-        return theirs and Variant(theirs, self.program.memory[self._base.member_genes])
+        return Variant(theirs, self.program.memory[self._base.member_genes]) if theirs else None
 
     def spawn(self, seed: int | None = None) -> Character:
         self._spawned.append(character := super().spawn(seed))

@@ -18,7 +18,7 @@ _SOURCES = {
 }  # each with the names that the runtime leaves out
 _REWRITES = [
     (r"^@(kernel|inlined)\n", ""),
-    (r"np\.u?int64\((\w+)\)", r"\1"),
+    (r"np\.uint64\((\w+)\)", r"\1"),
     (r"np\.floor\(", "_floor("),
     (r"\bOp\.", "OP_"),
     (r": Array\b", ": Any"),

@@ -162,7 +162,8 @@ class _Drawing:
             stem, inner = self._y + 2, min(left + 22, right - 160)
             for child in line["children"]:
                 self._marks.append(
-                    f'<path d="M{inner - 16} {stem}V{self._y + 12}h11" fill="none" stroke="#9aa3b3"/>'
+                    f'<path d="M{inner - 16} {stem}V{self._y + 12}h11" '
+                    f'fill="none" stroke="#9aa3b3"/>'
                 )
                 self._outline([child], inner, right)
 

@@ -10,7 +10,7 @@ from npcraft.jit import Array
 from npcraft.results.charts import Line, chart
 from npcraft.results.pages import colours, page, player
 
-_STRETCHES = 20
+_STRETCHES = 10
 
 
 class Learner(NamedTuple):

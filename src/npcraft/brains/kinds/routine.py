@@ -55,7 +55,7 @@ class Routine(ABC):
         self.anew = self.asm.register()  # whether that begins again, even if it is the same
         self._repeats: Counter[str] = Counter()
         self.activities: list[Activity] = []
-        self.resting = self.activity("resting", None)
+        self.resting = self.activity(f"idle: {host.idle[0]}" if host.idle else "resting", None)
 
     @abstractmethod
     def choose(self) -> None:

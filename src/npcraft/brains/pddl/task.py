@@ -163,7 +163,7 @@ class Task:
 
 
 def _typed(form: Form, first: int) -> Iterator[tuple[str, str]]:
-    names, words = [], iter(form.words(first))
+    names, words = list[str](), iter(form.words(first))
     for word in words:
         if word.startswith("-"):
             kind = word[1:] or next(words, "")

@@ -127,8 +127,8 @@ class Planner(Routine):
                 self.compiler.warn(
                     (*self.host.where, "actions", name), f"no goal has any use for {name!r}"
                 )
-        for name, flags in zip(self._body.goals, helps, strict=True):
-            if not any(flags):
+        for name, served in zip(self._body.goals, helps, strict=True):
+            if not any(served):
                 self.compiler.warn(
                     (*self.host.where, "goals", name), f"no action serves the goal {name!r}"
                 )

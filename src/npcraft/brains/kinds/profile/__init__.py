@@ -53,7 +53,8 @@ class Profile(Routine):
             outline(
                 _name(each),
                 notes=[
-                    f"past {amount_text(each.tolerance)}: {each.slots} from {each.source} to {each.to}"
+                    f"past {amount_text(each.tolerance)}: {each.slots} "
+                    f"from {each.source} to {each.to}"
                 ],
             )
             for each in body.lessons

@@ -6,7 +6,8 @@ from npcraft.brains.assembler import Label
 from npcraft.brains.compiler import Compiler
 from npcraft.brains.instructions import CLOCK, Op
 from npcraft.brains.kinds import nodes
-from npcraft.brains.kinds.nodes import Node, NodeRoutine
+from npcraft.brains.kinds.node_routine import NodeRoutine
+from npcraft.brains.kinds.nodes import Node
 from npcraft.brains.kinds.routine import Host, Outline, outline
 from npcraft.brains.kinds.script.schema import TRIGGERS, ScriptBody, ScriptFile, Step, Trigger
 from npcraft.documents import Where
@@ -93,7 +94,11 @@ class Script(NodeRoutine):
             node = nodes.Guard(node, gate, always=False)
         if trigger.cooldown is not None:
             node = nodes.Cooldown(node, name, self.value(trigger.cooldown, (*where, "cooldown")))
-        marks = {"if": trigger.guard, "cooldown": trigger.cooldown}
+        marks = {
+            kind: trigger.name and getattr(trigger, kind),
+            "if": trigger.guard,
+            "cooldown": trigger.cooldown,
+        }
         notes = [f"{key} {value}" for key, value in marks.items() if value] + [
             "once"
         ] * trigger.once
@@ -216,7 +221,7 @@ class Script(NodeRoutine):
         def note() -> None:
             self.compiler.notes.append(self.noted(f"The step '{name}'", where, ()))
 
-        node = (
+        node: Node = (
             nodes.Idle(note)
             if step.do is None
             else nodes.Act(name, (step.do, (*where, "do")), note)

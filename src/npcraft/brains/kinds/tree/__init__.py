@@ -5,7 +5,8 @@ from typing import NamedTuple
 from npcraft.brains.compiler import Compiler
 from npcraft.brains.instructions import Op
 from npcraft.brains.kinds import nodes
-from npcraft.brains.kinds.nodes import Node, NodeRoutine
+from npcraft.brains.kinds.node_routine import NodeRoutine
+from npcraft.brains.kinds.nodes import Node
 from npcraft.brains.kinds.routine import Host, Outline, outline
 from npcraft.brains.kinds.tree.schema import TreeFile, TreeNode
 from npcraft.documents import Where

@@ -72,7 +72,7 @@ class Utility(Routine):
         counted = asm.register()
         for name, option, where, activity in self._options:
             worse, score = Label(), self._scores[name]
-            self._score(name, option, where, activity.number, holding)
+            self._score(name, option, where, activity.number, holding, worse)
             asm.emit(Op.COPY, counted, score)
             asm.jump_unless_within(other := Label(), holding, activity.number, activity.number)
             asm.emit(Op.MULTIPLY, counted, score, bonus)
@@ -85,8 +85,10 @@ class Utility(Routine):
     def _amount(self, name: str, written: object, where: Where) -> int:
         return self.compiler.amount(self.host.prefix + name, written, where, self.since)
 
-    def _score(self, name: str, option: Option, where: Where, number: int, holding: int) -> None:
-        asm, score, done = self.asm, self._scores[name], Label()
+    def _score(
+        self, name: str, option: Option, where: Where, number: int, holding: int, barred: Label
+    ) -> None:
+        asm, score = self.asm, self._scores[name]
         asm.set(score, 0)
         if option.cooldown is not None:
             asm.jump_unless_within(other := Label(), STATE, number, number)
@@ -96,14 +98,14 @@ class Utility(Routine):
             wait = self._amount(f"cooldown of {name}", option.cooldown, (*where, "cooldown"))
             asm.emit(
                 Op.JUMP_IF,
-                done,
+                barred,
                 asm.compute(Op.LESS, asm.compute(Op.SINCE, self._stopped[name]), wait),
             )
             asm.place(ready)
         if option.guard is not None:
             asm.emit(
                 Op.JUMP_UNLESS,
-                done,
+                barred,
                 self.compiler.condition(option.guard, (*where, "if"), self.since),
             )
         asm.emit(
@@ -112,11 +114,9 @@ class Utility(Routine):
         for place, curve in enumerate(option.score):
             response = self._response(f"{name}: {curve.of}", curve, (*where, "score", place))
             asm.emit(Op.MULTIPLY, score, score, response)
-        asm.place(done)
 
     def _response(self, name: str, curve: Curve, where: Where) -> int:
         asm, compute, constant = self.asm, self.asm.compute, self.asm.constant
-        x, low = asm.register(), asm.register()
 
         def between(value: int, start: int, end: int) -> int:
             share = compute(
@@ -124,27 +124,30 @@ class Utility(Routine):
             )
             return compute(Op.MIN, compute(Op.MAX, constant(0), share), constant(1))
 
-        asm.emit(Op.COPY, x, self.compiler.condition(curve.of, (*where, "of"), self.since))
+        measure = self._held(self.compiler.condition(curve.of, (*where, "of"), self.since))
         if curve.points:
             total = compute(Op.COPY, constant(curve.points[0][1]))
             for (x0, y0), (x1, y1) in itertools.pairwise(curve.points):
                 rise = compute(
-                    Op.MULTIPLY, between(x, constant(x0), constant(x1)), constant(y1 - y0)
+                    Op.MULTIPLY, between(measure, constant(x0), constant(x1)), constant(y1 - y0)
                 )
                 asm.emit(Op.ADD, total, total, rise)
-            asm.emit(Op.MAX, x, constant(0), total)
+            x = compute(Op.MAX, constant(0), total)
         else:
-            asm.emit(Op.COPY, low, self._amount(f"{name}, from", curve.zero_at, (*where, "from")))
-            asm.emit(
-                Op.COPY,
-                x,
-                between(x, low, self._amount(f"{name}, to", curve.one_at, (*where, "to"))),
-            )
-            asm.emit(Op.COPY, x, self.compiler.formula(SHAPES[curve.curve], x=x))
+            low = self._held(self._amount(f"{name}, from", curve.zero_at, (*where, "from")))
+            high = self._amount(f"{name}, to", curve.one_at, (*where, "to"))
+            x = self.compiler.formula(SHAPES[curve.curve], x=between(measure, low, high))
         if curve.floor == "0":
             return x
-        asm.emit(Op.COPY, low, self._amount(f"{name}, floor", curve.floor, (*where, "floor")))
-        return self.compiler.formula("low + (1 - low) * x", x=x, low=low)
+        x, floor = self._held(x), self._amount(f"{name}, floor", curve.floor, (*where, "floor"))
+        return self.compiler.formula("floor + (1 - floor) * x", x=x, floor=floor)
+
+    def _held(self, value: int) -> int:
+        """Where the next expression will leave it alone."""
+        if not self.asm.is_scratch(value):
+            return value
+        self.asm.move(register := self.asm.register(), value)
+        return register
 
     def _started(self, name: str, option: Option, where: Where) -> None:
         compiler = self.compiler
@@ -162,7 +165,10 @@ def _drawn(curve: Curve) -> Outline:
         top = max(1.0, *(y for _, y in curve.points))
         line = [((x - first) / (last - first), y / top) for x, y in curve.points]
         return outline(f"{curve.of} from {first:g} to {last:g}", curve=line)
-    label = f"{curve.of} from {amount_text(curve.zero_at)} to {amount_text(curve.one_at)}, {curve.curve}"
+    label = (
+        f"{curve.of} from {amount_text(curve.zero_at)} to "
+        f"{amount_text(curve.one_at)}, {curve.curve}"
+    )
     floor = "" if curve.floor == "0" else f", at least {amount_text(curve.floor)}"
     return outline(label + floor, curve=_sketch(curve.curve))
 
