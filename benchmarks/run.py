@@ -10,6 +10,8 @@ for name in sys.argv[1:] or [
     "decisions",
     "learning",
     "own_game",
+    "kinds",
+    "learned",
     "paths",
     "crowds",
     "commands",

@@ -1,5 +1,9 @@
 """Random brains of the kinds that are not machines, as plain data."""
 
+import numpy as np
+
+from npcraft.brains.kinds.decision import LEAF, NODE, packed
+
 HEAD = {
     "facts": ["p", "q", "r"],
     "behaviours": ["idle", "a", "b", "c"],
@@ -121,4 +125,34 @@ def nested(rng):
         **HEAD,
         "on": [{"event": "ping", "cooldown": 4, "to": odds}],
         "states": states | {"c": {"on": rules}},
+    }
+
+
+def lstm(rng):
+    def layer(activation, rows, columns):
+        *weights, biases = ([rng.gauss(0, 1) for _ in range(columns)] for _ in range(rows + 1))
+        return {"activation": activation, "weights": weights, "biases": [b / 9 for b in biases]}
+
+    return {
+        "kind": "network",
+        **HEAD,
+        "choices": ["a", "b", "c"],
+        "inputs": ["p", "q", "previous == a"],
+        "layers": [layer("lstm", 6, 12), layer("identity", 3, 3)],
+    }
+
+
+def forest(rng):
+    def nodes(depth):
+        if not depth:
+            return [(LEAF, rng.randrange(3), last, rng.gauss(0, 1)) for last in (False, True)]
+        question = rng.randrange(3), 0, False, rng.choice([0, 0.5, rng.gauss(0, 2)])
+        return [question, *nodes(depth - 1), *nodes(rng.randrange(depth))]
+
+    return {
+        "kind": "decision",
+        **HEAD,
+        "choices": ["a", "b", "c"],
+        "inputs": ["p", "q - r", "previous == b"],
+        "forest": packed(np.array([node for _ in range(4) for node in nodes(4)], NODE)),
     }

@@ -9,6 +9,11 @@ _HOMES = {
     "npcraft.api.balancing": ("calibrate", "personalities"),
     "npcraft.api.exporting": ("export",),
     "npcraft.api.routing": ("compare_paths", "draw_paths"),
+    "npcraft.api.learning": ("imitate", "record", "record_step"),
+    "npcraft.api.reinforcing": ("reinforce",),
+    "npcraft.api.tournaments": ("tournament",),
+    "npcraft.brains.models": ("network_brain",),
+    "npcraft.imitation.recorder": ("Recorder",),
     "npcraft.hosts": ("GameError",),
     "npcraft.api.battling": ("Match", "battle", "save_replay"),
     "npcraft.api.evolving": ("evolve",),
@@ -32,6 +37,7 @@ __all__ = [
     "LiveBrain",
     "Match",
     "Plan",
+    "Recorder",
     "Scenario",
     "battle",
     "calibrate",
@@ -40,15 +46,21 @@ __all__ = [
     "draw_paths",
     "evolve",
     "export",
+    "imitate",
     "load_brain",
     "load_replay",
     "load_scenario",
+    "network_brain",
     "new_brain",
     "open_run",
     "personalities",
     "plan",
+    "record",
+    "record_step",
+    "reinforce",
     "save_replay",
     "show",
+    "tournament",
 ]
 __version__ = "0.1.0"
 
@@ -58,12 +70,17 @@ if TYPE_CHECKING:
     from npcraft.api.battling import Match, battle, save_replay
     from npcraft.api.evolving import evolve
     from npcraft.api.exporting import export
+    from npcraft.api.learning import imitate, record, record_step
+    from npcraft.api.reinforcing import reinforce
     from npcraft.api.routing import compare_paths, draw_paths
+    from npcraft.api.tournaments import tournament
     from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
     from npcraft.brains import Brain, Character, Crowd, Difficulty, Effect, LiveBrain
+    from npcraft.brains.models import network_brain
     from npcraft.brains.pddl.solving import Plan, plan
     from npcraft.errors import InputError
     from npcraft.hosts import GameError
+    from npcraft.imitation.recorder import Recorder
     from npcraft.training import Evolution, open_run
 
 

@@ -3,7 +3,8 @@
 import difflib
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _MOST_LISTED = 20
 
@@ -17,6 +18,16 @@ class InputError(ValueError):
         self.line = line
         place = ":".join(str(part) for part in (self.file, line) if part is not None)
         super().__init__(f"{place}: {cause}" if place else cause)
+
+
+@contextmanager
+def missing_extra(extra: str) -> Iterator[None]:
+    """Name the command that installs what an import lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        cause = f"this needs {error.name}; in npcraft's folder, run: pip install '.[{extra}]'"
+        raise InputError(cause) from None
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:

@@ -91,7 +91,7 @@ states:
 members:
   game: arena
   tree:
-    selector: [{while: order == press, do: chase}, {while: order == fall_back, do: evade}, hold]}
+    selector: [{while: order == press, do: chase}, {while: order == fall_back, do: evade}, hold]
 """)
     outcomes = set()
     for seed in range(12):

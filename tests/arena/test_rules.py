@@ -162,16 +162,15 @@ def test_facts_describe_the_nearest_enemy_in_view(drawn):
     battle = Battle(scenario, "kiter", "kiter", seed=1)
     me = min(battle.team(0), key=lambda c: c.position)
     assert me.enemy.team == 2
-    assert me.facts == pytest.approx(
-        {
-            **{"health": 1, "sees_enemy": True, "enemy_distance": 5, "enemy_health": 1},
-            **{"enemy_healing": False, "enemy_charging": False, "enemies_in_sight": 1},
-            **{"enemies_alive": 2, "allies_alive": 1, "ally_distance": 2**0.5},
-            **{"weapon_ready": True, "time_since_hit": 1e6, "time_left": 20},
-            **{"grenades": 0, "chased": False, "order": "press"},
-        },
-        abs=0.03,
-    )
+    expected = {
+        **{"armour": 0, "damage": 14 / 0.6, "reach": 1.6, "in_reach": False, "enemy_speed": 3.5},
+        **{"health": 1, "sees_enemy": True, "enemy_distance": 5, "enemy_health": 1},
+        **{"enemy_healing": False, "enemy_charging": False, "enemies_in_sight": 1},
+        **{"enemies_alive": 2, "allies_alive": 1, "ally_distance": 2**0.5},
+        **{"weapon_ready": True, "time_since_hit": 1e6, "time_left": 20},
+        **{"grenades": 0, "chased": False, "order": "press"},
+    }
+    assert {name: me.facts[name] for name in expected} == pytest.approx(expected, abs=0.03)
 
 
 def test_controllers_swap_in_mid_battle_without_disturbing_the_others():

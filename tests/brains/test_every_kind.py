@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from generators import observe, random_frames
-from kinds import nested, planner, tree
+from kinds import forest, lstm, nested, planner, tree
 
 import npcraft
 from npcraft import Brain
@@ -19,13 +19,13 @@ IN_THE_ARENA = {name: npcraft.load_brain(name) for name in STOCK}
 IN_THE_ARENA |= {f"new {kind}": Brain(starter(kind)) for kind in [*KINDS, "team"]}
 BRAINS = IN_THE_ARENA | {
     f"{make.__name__} {seed}": Brain(json.dumps(make(random.Random(seed))))
-    for make in (tree, planner, nested)
+    for make in (tree, planner, nested, lstm, forest)
     for seed in range(4)
 }
 
 
-def test_every_kind_has_a_stock_brain():
-    assert {IN_THE_ARENA[name].kind for name in STOCK} == set(KINDS)
+def test_every_kind_that_is_written_by_hand_has_a_stock_brain():
+    assert {IN_THE_ARENA[name].kind for name in STOCK} == set(KINDS) - {"network", "decision"}
 
 
 @pytest.mark.parametrize("late", [False, True])

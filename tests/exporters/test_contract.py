@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from generators import observe, random_frames, rich_machine
-from kinds import nested, planner, tree
+from kinds import forest, lstm, nested, planner, tree
 
 import npcraft
 from npcraft import Brain, InputError, load_brain
@@ -30,7 +30,7 @@ BRAINS = {
     },
     **{
         f"{make.__name__}{n}": Brain(json.dumps(make(random.Random(n))))
-        for make in (tree, planner, nested)
+        for make in (tree, planner, nested, lstm, forest)
         for n in range(2)
     },
     "members": load_brain("captain").members,

@@ -25,7 +25,22 @@ from npcraft.seeds import MOST_BATTLES, Purpose, battle_seeds, run_seed
 
 _BATCH = 80_000  # characters' battles at a time; memory does not grow beyond one batch
 _SAMPLES = 150  # of each profile, for a report
-_COLUMNS = ("battle", "seed", "team", "brain", "result", "score", "survivors", "seconds")
+_COLUMNS = (
+    "battle",
+    "seed",
+    "team",
+    "brain",
+    "result",
+    "score",
+    "survivors",
+    "seconds",
+    "won",
+    *(
+        f"{n}{s}"
+        for n in ("kills", "damage_dealt", "losses", "damage_taken")
+        for s in ("", "_share")
+    ),
+)
 _RESULT_NAMES = np.array(["draw", "win", "loss"])
 
 
@@ -153,6 +168,13 @@ def _rows(
 ) -> Iterator[tuple[object, ...]]:
     tallies, steps = played.tallies, played.behaviour_steps
     shares = steps / steps.sum(axis=-1, keepdims=True)
+    size, health = tallies["size"], tallies["full_health"]
+    counts = [
+        (tallies["kills"], size.sum(axis=1, keepdims=True) - size),
+        (tallies["dealt"], health.sum(axis=1, keepdims=True) - health),
+        (size - tallies["alive"], size),
+        (tallies["taken"], health),
+    ]
     columns = np.broadcast_arrays(
         first + np.arange(len(tallies))[:, None],
         played.seeds[:, None],
@@ -162,6 +184,12 @@ def _rows(
         scores(tallies).round(4),
         tallies["alive"],
         (tallies["steps"] / scenario.steps_per_second).round(4),
+        (results(tallies) == 1).astype(int),
+        *(
+            column
+            for count, whole in counts
+            for column in (count.round(4), (count / whole).round(4))
+        ),
         *np.moveaxis(shares.round(4), -1, 0),
     )
     return zip(*(column.ravel().tolist() for column in columns), strict=True)

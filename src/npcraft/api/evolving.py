@@ -27,6 +27,7 @@ def evolve(
     battles: int | None = None,
     test_battles: int | None = None,
     from_random: bool | None = None,
+    past_versions: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -50,6 +51,7 @@ def evolve(
         "battles": None if battles is None else whole_number("battles", battles, 1, MOST_BATTLES),
         "test_battles": test_battles and whole_number("test_battles", test_battles),
         "from_random": from_random,
+        "past_versions": past_versions and whole_number("past_versions", past_versions, 0, 100),
         "seed": None if seed is None else run_seed(seed),
         "options": options or None,
     }
@@ -96,13 +98,16 @@ def _new(folder: Path | None, asked: dict[str, Any], venue: Venue) -> dict[str, 
         refuse_foreign_files(folder, None)
     if "brain" not in asked and not venue.is_arena:
         raise InputError("name the brain to tune in your game")
+    if asked.get("past_versions") and not venue.opponents:
+        raise InputError("past versions need a game with an opponent; name one with --against")
+    is_network = "brain" in asked and Brain(**asked["brain"]).layout.is_weight.any()
     battles = asked.get("battles", 50_000 if venue.is_arena else 2_000)
     return {
         "brain": asked.get("brain") or _stored(load_brain("recruit")),
         "against": list(map(_stored, venue.opponents)),
         "scenario": _stored(venue.place) if isinstance(venue.place, Scenario) else None,
         "game": None if venue.is_arena else venue.place.name,
-        "method": "cma",
+        "method": "es" if is_network else "cma",
         "battles": battles,
         "test_battles": 4_000 if venue.is_arena else min(max(battles // 5, 20), 4_000),
         "from_random": "brain" not in asked,
@@ -118,8 +123,8 @@ def _resumed(folder: Path, asked: dict[str, Any]) -> dict[str, Any]:
     for name, value in asked.items():
         if name == "battles" and value >= settings[name]:
             settings[name] = value
-        elif _content(value) != _content(settings[name]):
-            was = "" if name in ("brain", "against", "scenario") else f" ({settings[name]})"
+        elif _content(value) != _content(settings.get(name)):
+            was = "" if name in ("brain", "against", "scenario") else f" ({settings.get(name)})"
             cause = f"{name!r} differs from what this run began with{was}"
             raise InputError(f"{cause}; leave it out to resume, or start a new run", file=folder)
     return settings

@@ -102,7 +102,7 @@ def approach(world: World, index: int, other: Record, seen: bool) -> None:
 
 
 @inlined
-def attack(world: World, index: int, victim: int, weapon: Attack, distance: float) -> None:
+def strike(world: World, index: int, victim: int, weapon: Attack, distance: float) -> None:
     """Attack an enemy that is in view, if it is in range. Both weapons share one cooldown."""
     me, now, melee = world.fighters[index], world.status[0].now, weapon == Attack.MELEE
     if me.ready_at > now or distance > (me.melee_range if melee else me.ranged_range):
@@ -111,4 +111,6 @@ def attack(world: World, index: int, victim: int, weapon: Attack, distance: floa
     me.attack, me.victim = weapon.value, victim
     me.landed = draw(world.dice[index]) < (me.melee_accuracy if melee else me.ranged_accuracy)
     if me.landed:
-        world.fighters[victim].damage += me.melee_damage if melee else me.ranged_damage
+        other, damage = world.fighters[victim], me.melee_damage if melee else me.ranged_damage
+        other.damage += damage * world.armours[other.armour, me.damage_type]
+        other.hit_by = me.team

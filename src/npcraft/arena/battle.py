@@ -8,7 +8,7 @@ import numpy as np
 
 from npcraft.arena import engine
 from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
-from npcraft.arena.facts import FACTS
+from npcraft.arena.facts import FACT_TYPES
 from npcraft.arena.library import BrainLike, ScenarioLike, load_brain, load_scenario
 from npcraft.arena.linking import EVENTS, link, with_members
 from npcraft.arena.orders import Do, Move
@@ -146,6 +146,7 @@ class Fighter:
         self._battle = battle
         self._record: Any = battle._world.fighters[index]
         self._controller: Controller = Move()
+        self.move: Move | None = None  # the latest raw move that it was told to make
         self.team = int(self._record["team"])
 
     def __repr__(self) -> str:
@@ -208,18 +209,41 @@ class Fighter:
     @property
     def facts(self) -> dict[str, float | bool | str]:
         """All that a brain could read in the next step."""
-        values = np.empty(len(FACTS))
+        values = np.empty(len(FACT_TYPES))
         engine.read_facts(self._battle._world, self.index, values)
         world, zones = self._battle._world, self._battle.scenario.zones
         areas = int(world.areas[self._battle.scenario.grid.cells.number(self.position)])
         return {
             **{
-                name: value != 0 if fact.type == "flag" else value
-                for (name, fact), value in zip(FACTS.items(), values.tolist(), strict=True)
+                name: value != 0 if kind == "flag" else value
+                for (name, kind), value in zip(FACT_TYPES.items(), values.tolist(), strict=True)
             },
             "order": ORDERS[world.teams[self.team]["order"]],
             **{f"inside_{zone}": bool(areas >> bit & 1) for bit, zone in enumerate(zones)},
         }
+
+    @property
+    def gear(self) -> dict[str, str]:
+        """The names of its `weapon` and `armour`."""
+        return {
+            kind: names[self._record[kind]]
+            for kind, names in self._battle.scenario.armoury.names.items()
+        }
+
+    def equip(self, *, weapon: str | None = None, armour: str | None = None) -> None:
+        """Change gear at once. Its cooldown runs on."""
+        armoury, gear = self._battle.scenario.armoury, self.gear
+        rows = (
+            armoury.row("weapon", weapon or gear["weapon"]),
+            armoury.row("armour", armour or gear["armour"]),
+        )
+        for name in (
+            f"{kind}_{stat}"
+            for kind in ("melee", "ranged")
+            for stat in ("damage", "range", "cooldown", "accuracy")
+        ):
+            self._record[name] = self._battle.scenario.roster[self.index][name]
+        engine.equip_fighter(self._battle._world, self.index, *rows)
 
     @property
     def events(self) -> list[str]:
@@ -251,6 +275,7 @@ class Fighter:
             record["mind"], record["behaviour"] = NO_MIND, number
             record["first_argument"], record["second_argument"] = order.slots
         elif isinstance(order, Move):
+            self.move = order
             record["order_target"] = NOBODY if order.target is None else self._enemy(order.target)
             length = max(math.hypot(order.x, order.y), 1.0)
             record["order_x"], record["order_y"] = order.x / length, order.y / length

@@ -8,10 +8,10 @@ from npcraft.arena.actions import (
     INSTANT,
     adopt_route,
     approach,
-    attack,
     centre_of,
     finish,
     head_for,
+    strike,
     walk_to,
 )
 from npcraft.arena.senses import gap_squared, in_view, list_threats, weakest_in_view
@@ -63,7 +63,7 @@ def _defend(world: World, index: int) -> None:
     me = world.fighters[index]
     if me.sees_enemy:
         weapon = Attack.MELEE if me.enemy_distance <= me.melee_range else Attack.RANGED
-        attack(world, index, me.enemy, weapon, me.enemy_distance)
+        strike(world, index, me.enemy, weapon, me.enemy_distance)
 
 
 @behaviour()
@@ -80,7 +80,7 @@ def berserk(world: World, index: int) -> None:
     me = world.fighters[index]
     victim, distance = _target(world, index)
     if me.sees_enemy:
-        attack(world, index, victim, Attack.MELEE, distance)
+        strike(world, index, victim, Attack.MELEE, distance)
     if not me.sees_enemy or distance > 0.8 * me.melee_range:
         approach(world, index, world.fighters[victim], me.sees_enemy)
 
@@ -92,7 +92,7 @@ def kite(world: World, index: int) -> None:
     victim, distance = _target(world, index)
     wanted = 0.75 * me.ranged_range if math.isnan(me.second_argument) else me.second_argument
     if me.sees_enemy:
-        attack(world, index, victim, Attack.RANGED, distance)
+        strike(world, index, victim, Attack.RANGED, distance)
     if not me.sees_enemy or distance > min(wanted + _KITING_SLACK, me.ranged_range):
         approach(world, index, world.fighters[victim], me.sees_enemy)
     elif me.enemy_distance < wanted:
@@ -227,6 +227,28 @@ def fall_back(world: World, index: int) -> None:
         me.move_x, me.move_y = pace * me.move_x, pace * me.move_y
 
 
+@behaviour()
+def navigate(world: World, index: int) -> None:
+    """Go to the enemy, without striking."""
+    me = world.fighters[index]
+    approach(world, index, world.fighters[me.enemy], me.sees_enemy)
+
+
+@behaviour()
+def attack(world: World, index: int) -> None:
+    """Stand, and strike the enemy if it is in reach."""
+    me = world.fighters[index]
+    if me.sees_enemy:
+        strike(world, index, me.enemy, Attack.MELEE, me.enemy_distance)
+
+
+@behaviour()
+def retreat(world: World, index: int) -> None:
+    """Run from the enemy, at full speed."""
+    me = world.fighters[index]
+    head_for(world, me, world.fighters[me.enemy].x, world.fighters[me.enemy].y, -1.0)
+
+
 @kernel
 def obey(world: World, index: int) -> None:
     """Carry out a raw move and attack."""
@@ -238,7 +260,7 @@ def obey(world: World, index: int) -> None:
         other = world.fighters[victim]
         weapon = Attack.MELEE if me.order_attack == Attack.MELEE.value else Attack.RANGED
         if other.health > 0.0 and in_view(world, me, other):
-            attack(world, index, victim, weapon, math.sqrt(gap_squared(me, other)))
+            strike(world, index, victim, weapon, math.sqrt(gap_squared(me, other)))
 
 
 act = switch([entry.act for entry in BEHAVIOURS.values()])

@@ -4,12 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npcraft.arena.facts import read_fact
+from npcraft.arena.facts import NOBODY_SURVEYED, read_fact
+from npcraft.arena.gear import equip
 from npcraft.arena.rules import is_over, set_up, step, wake
 from npcraft.arena.world import World
 from npcraft.jit import Array, by_reference, entry, kernel
 
-TALLY = np.dtype([("health", "f8"), ("alive", "i8"), ("steps", "i8"), ("agent_steps", "i8")])
+TALLY = np.dtype(
+    [(name, "f8") for name in ("health", "dealt", "taken", "full_health")]
+    + [(name, "i8") for name in ("alive", "size", "kills", "steps", "agent_steps")]
+)
 
 
 class Fixtures(NamedTuple):
@@ -46,7 +50,8 @@ def play(bundle: World, roster: Array, batch: Fixtures, first: int, end: int) ->
 def _tally(world: World, fixtures: Fixtures, battle: int) -> None:
     for number in range(len(world.teams)):
         team, tally = world.teams[number], fixtures.tallies[battle, number]
-        tally.alive, tally.health = team.alive, 0.0
+        tally.alive, tally.size, tally.kills, tally.health = team.alive, team.size, team.kills, 0.0
+        tally.dealt, tally.taken, tally.full_health = team.dealt, team.taken, team.full_health
         tally.steps, tally.agent_steps = world.status[0].step, world.status[0].agent_steps
         for index in range(team.first, team.end):
             tally.health += world.fighters[index].health
@@ -66,6 +71,11 @@ def wake_fighter(world: World, index: int, mind: int, seed: int) -> None:
 
 
 @entry
+def equip_fighter(world: World, index: int, weapon: int, armour: int) -> None:
+    equip(world.weapons, world.armours, world.fighters[index], weapon, armour)
+
+
+@entry
 def take_step(world: World) -> None:
     step(by_reference(world))
 
@@ -73,5 +83,6 @@ def take_step(world: World) -> None:
 @entry
 def read_facts(bundle: World, index: int, values: Array) -> None:
     world = by_reference(bundle)
+    world.status[0].surveyed = NOBODY_SURVEYED
     for fact in range(len(values)):
         values[fact] = read_fact(fact, world, index)

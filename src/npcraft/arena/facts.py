@@ -5,7 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from npcraft.arena.behaviours import BERSERK, CHASE, HEAL
+from npcraft.arena.gear import harm, protection
 from npcraft.arena.senses import enemy_count, enemy_index, gap_squared, in_view
+from npcraft.arena.situation import NEARBY_FACTS, survey
 from npcraft.arena.world import World
 from npcraft.jit import Record, inlined, switch
 
@@ -133,4 +135,87 @@ def chased(world: World, index: int) -> float:
     return 1.0 if enemy.shown_behaviour == CHASE and enemy.enemy == index else 0.0
 
 
-read_fact = switch([entry.read for entry in FACTS.values()])
+@fact("number")
+def armour(world: World, index: int) -> float:
+    """The mean share of damage that its armour stops."""
+    return protection(world.armours, world.fighters[index])
+
+
+@fact("number")
+def enemy_armour(world: World, index: int) -> float:
+    return protection(world.armours, _enemy_of(world, index))
+
+
+@fact("number")
+def damage(world: World, index: int) -> float:
+    """That it can expect to do to the enemy in a second."""
+    return harm(world.armours, world.fighters[index], _enemy_of(world, index))
+
+
+@fact("number")
+def enemy_damage(world: World, index: int) -> float:
+    return harm(world.armours, _enemy_of(world, index), world.fighters[index])
+
+
+@fact("number")
+def speed(world: World, index: int) -> float:
+    return float(world.fighters[index].speed)
+
+
+@fact("number")
+def enemy_speed(world: World, index: int) -> float:
+    return float(_enemy_of(world, index).speed)
+
+
+@fact("number")
+def reach(world: World, index: int) -> float:
+    """Of its weapon, or without one of its melee attack."""
+    return float(world.fighters[index].melee_range)
+
+
+@fact("number")
+def enemy_reach(world: World, index: int) -> float:
+    return float(_enemy_of(world, index).melee_range)
+
+
+@fact("flag")
+def in_reach(world: World, index: int) -> float:
+    me = world.fighters[index]
+    return 1.0 if me.sees_enemy and me.enemy_distance <= me.melee_range else 0.0
+
+
+@fact("flag")
+def in_enemy_reach(world: World, index: int) -> float:
+    me = world.fighters[index]
+    return (
+        1.0 if me.sees_enemy and me.enemy_distance <= _enemy_of(world, index).melee_range else 0.0
+    )
+
+
+FACT_TYPES = {name: entry.type for name, entry in FACTS.items()} | dict.fromkeys(
+    NEARBY_FACTS, "number"
+)
+FACT_NAMES = list(FACT_TYPES)
+# What `record` and the environments give by default, and the behaviours that go with it.
+SITUATION = (
+    *(
+        f"{whose}{what}"
+        for whose in ("", "enemy_")
+        for what in ("health", "armour", "damage", "speed", "reach")
+    ),
+    *("enemy_distance", "sees_enemy", "in_reach", "in_enemy_reach", "weapon_ready", *NEARBY_FACTS),
+)
+WARBAND_BEHAVIOURS = ("idle", "navigate", "attack", "retreat")
+NOBODY_SURVEYED = -1  # set `surveyed` to this before reading, whenever the world has changed
+
+_OWN_FACTS = len(FACTS)
+_read_own = switch([entry.read for entry in FACTS.values()])
+
+
+@inlined
+def read_fact(number: int, world: World, index: int) -> float:
+    if number < _OWN_FACTS:
+        return float(_read_own(number, world, index))
+    if world.status[0].surveyed != index:
+        survey(world, index)
+    return float(world.nearby[number - _OWN_FACTS])

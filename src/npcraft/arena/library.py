@@ -1,6 +1,7 @@
 """Finds brains and scenarios by path or by stock name."""
 
 import os
+import re
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,8 +22,13 @@ def load_brain(source: BrainLike) -> Brain:
 
 
 def load_scenario(source: ScenarioLike) -> Scenario:
-    """Read a scenario file, or a stock scenario such as "skirmish"."""
-    return source if isinstance(source, Scenario) else Scenario.read(locate(source, "scenario"))
+    """Read a scenario file, or a stock scenario such as "skirmish". Presets follow a colon."""
+    if isinstance(source, Scenario):
+        return source
+    found = re.fullmatch(r"(..+):([\w, -]+)", str(source))
+    if found and not os.path.exists(source):
+        return load_scenario(found[1]).with_presets([name.strip() for name in found[2].split(",")])
+    return Scenario.read(locate(source, "scenario"))
 
 
 def stock(*kinds: str) -> dict[str, Path]:

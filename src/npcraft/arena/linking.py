@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from npcraft.arena.behaviours import BEHAVIOURS
-from npcraft.arena.facts import FACTS
+from npcraft.arena.facts import FACT_TYPES
 from npcraft.arena.teams import ORDERS, TEAM_FACTS
 from npcraft.arena.world import NO_MIND, ORDER, Event, Minds
 from npcraft.brains import Brain, Vocabulary, register_game
@@ -21,7 +21,7 @@ EVENTS = [event.name.lower() for event in Event]
 register_game(
     "arena",
     Vocabulary(
-        facts={**{name: fact.type for name, fact in FACTS.items()}, "order": ORDERS},
+        facts={**FACT_TYPES, "order": ORDERS},
         behaviours={name: behaviour.arguments for name, behaviour in BEHAVIOURS.items()},
         events=tuple(name for name in EVENTS if name not in COMPLETIONS),
     ),
@@ -103,7 +103,7 @@ def _table(rows: Sequence[Any], dtype: Any, *cell_shape: int) -> Array:
 
 
 def _senses(brain: Brain) -> list[tuple[int, int]]:
-    senses, known = [], list(TEAM_FACTS if brain.members else FACTS)
+    senses, known = [], list(TEAM_FACTS if brain.members else FACT_TYPES)
     for name, value in brain.program.facts.items():
         if name in brain.program.facts_read and (brain.members or not _is_rare(name)):
             if name not in known or value.choices:

@@ -8,10 +8,11 @@ import math
 
 from npcraft.arena.actions import INSTANT, centre_of, finish, tell
 from npcraft.arena.behaviours import NO_BEHAVIOUR, act, obey
-from npcraft.arena.facts import read_fact
+from npcraft.arena.facts import NOBODY_SURVEYED, read_fact
+from npcraft.arena.gear import draw_from, equip
 from npcraft.arena.senses import look
 from npcraft.arena.teams import appoint, give_orders
-from npcraft.arena.world import NO_MIND, ORDER, Attack, Event, World
+from npcraft.arena.world import ABSENT, NO_MIND, ORDER, Attack, Event, World
 from npcraft.brains.instructions import CALL, DT, STARTED
 from npcraft.brains.interpreter import awaken, run, send
 from npcraft.chance import branch, draw, sow
@@ -27,34 +28,45 @@ def set_up(world: World, roster: Array, seed: int) -> None:
     status, count = world.status[0], len(roster)
     status.step, status.now, status.agent_steps = 0, 0.0, 0
     status.grenades, status.has_leaders = 0, False
-    status.alive, status.teams_alive, status.salt = count, len(world.teams), branch(seed, 1)
-    for team in range(len(world.teams)):
-        world.teams[team].alive = world.teams[team].end - world.teams[team].first
-        world.teams[team].mind, world.teams[team].order = NO_MIND, 0
-        for behaviour in range(world.behaviour_steps.shape[1]):
-            world.behaviour_steps[team, behaviour] = 0
+    status.alive, status.teams_alive, status.salt = 0, len(world.teams), branch(seed, 1)
+    world.behaviour_steps[:] = 0
+    for team in world.teams:
+        team.size = team.alive = team.kills = team.order = 0
+        team.mind, team.dealt, team.taken, team.full_health = NO_MIND, 0.0, 0.0, 0.0
     order, dice = world.crowd.order, world.dice[count]
+    spawns = world.presets[branch(seed, 7) % len(world.presets)]
     sow(dice, branch(seed, 2))
     for index in range(count):
         world.fighters[index] = roster[index]
+        me, team = world.fighters[index], world.teams[roster[index].team]
         sow(world.dice[index], branch(seed, 3) + index)
-        other = int(draw(dice) * (index + 1))
-        order[index] = order[other]
-        order[other] = index
-    for index in order:
-        _place(world, world.fighters[index], dice)
-    for index in order:
+        if spawns[index] == ABSENT:
+            me.health = 0.0
+            continue
+        team.size, team.alive, team.full_health = (
+            team.size + 1,
+            team.alive + 1,
+            team.full_health + me.health,
+        )
+        other = int(draw(dice) * (status.alive + 1))
+        order[status.alive] = order[other]
+        order[other], status.alive = index, status.alive + 1
+    for index in order[: status.alive]:
+        me = world.fighters[index]
+        _place(world, me, world.spawns[spawns[index]], dice)
+        weapon, armour = draw_from(me.weapon_choices, dice), draw_from(me.armour_choices, dice)
+        equip(world.weapons, world.armours, me, weapon, armour)
+    for index in order[: status.alive]:
         me = world.fighters[index]
         world.taken[cell_at(world.terrain, me.x, me.y)] = False
         look(world, me, True)
 
 
 @kernel
-def _place(world: World, me: Record, dice: Array) -> None:
+def _place(world: World, me: Record, spawn: Record, dice: Array) -> None:
     """A free cell of its spawn. Tiny random differences settle what list order otherwise would."""
     me.tie_break = 1e-9 * draw(dice)
     me.radius += 1e-7 * draw(dice)  # or all who lean on one wall would stand exactly in line
-    spawn = world.spawns[me.spawn]
     while True:
         cell = world.spawn_cells[spawn.first + int(draw(dice) * (spawn.end - spawn.first))]
         if not world.taken[cell]:
@@ -95,7 +107,7 @@ def step(world: World) -> None:
     if status.has_leaders and status.step % status.look_interval == 0:
         give_orders(world)
     for place in range(status.alive):
-        _think(world, order[place])
+        think(world, order[place])
         _act(world, order[place])
     for _ in range(status.substeps):
         move_bodies(world.terrain, world.crowd, status.alive, status.widest)
@@ -114,11 +126,12 @@ def step(world: World) -> None:
 
 
 @inlined
-def _think(world: World, index: int) -> None:
+def think(world: World, index: int) -> None:
     me, minds, memory = world.fighters[index], world.minds, world.memories[index]
     events, me.events = me.events, 0
     if me.mind == NO_MIND:
         return
+    world.status[0].surveyed = NOBODY_SURVEYED
     for sense in range(minds.sense_counts[me.mind]):
         fact, register = minds.senses[me.mind, sense, 0], minds.senses[me.mind, sense, 1]
         memory[register] = read_fact(fact, world, index)
@@ -160,7 +173,7 @@ def _burst_grenades(world: World) -> None:
                     and other.team != thrower.team
                     and can_see(world.terrain, x, y, other.x, other.y)
                 ):
-                    other.damage += thrower.grenade_damage
+                    other.damage, other.hit_by = other.damage + thrower.grenade_damage, thrower.team
 
 
 @inlined
@@ -201,6 +214,9 @@ def _settle(world: World) -> int:
         me = world.fighters[order[place]]
         me.shown_behaviour = me.behaviour
         if me.damage > 0.0:
+            lost = min(me.damage, me.health)
+            world.teams[me.team].taken += lost
+            world.teams[me.hit_by].dealt += lost
             _suffer(me, status.now)
         elif me.healing > 0.0:
             me.health = min(me.health + me.healing, me.max_health)
@@ -214,6 +230,7 @@ def _settle(world: World) -> int:
             team = world.teams[me.team]
             team.alive, team.deaths = team.alive - 1, team.deaths + 1
             status.teams_alive -= team.alive == 0
+            world.teams[me.hit_by].kills += 1
     deaths, status.alive = status.alive - survivors, survivors
     return int(deaths)
 

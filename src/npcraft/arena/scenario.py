@@ -1,17 +1,22 @@
 """A scenario: the map, the teams and their stats."""
 
+import json
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from npcraft.arena.armoury import Armoury
 from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
-from npcraft.arena.schema import MOST_CHARACTERS, Map, Members, ScenarioFile, Spawn
+from npcraft.arena.schema import MOST_CHARACTERS, Map, Members, ScenarioFile, Spawn, Start
+from npcraft.arena.situation import NEARBY_FACTS
 from npcraft.arena.spawns import rivals_for_room, spawn_cells
 from npcraft.arena.world import (
+    ABSENT,
     FIGHTER,
     ROUTE_POINTS,
     SPAWN,
@@ -23,7 +28,7 @@ from npcraft.arena.world import (
 )
 from npcraft.documents import MOST_CHARACTERS as MOST_TEXT
 from npcraft.documents import Document, Where
-from npcraft.errors import InputError
+from npcraft.errors import InputError, unknown
 from npcraft.files import PathLike, read_text
 from npcraft.jit import Array
 from npcraft.motion.bodies import MOST_STRIDE, new_crowd
@@ -59,9 +64,13 @@ class Scenario:
         self.teams = tuple(team.name or f"team {n + 1}" for n, team in enumerate(written.teams))
         self.grid = self._read_map(written.map)
         self.grid.locked = True
+        self.armoury = Armoury(written.weapons, written.armours)
         groups = self._groups(written)
-        self._spawns, spawn_of = self._place(groups)
-        self.roster = _roster(groups, spawn_of)
+        self.roster = _roster(groups)
+        self._spawns: list[Array] = []
+        self._presets = np.array(
+            [self._start(groups, written, name) for name in self._chosen(written)]
+        )
         self._patrols = np.array([cell for group in groups for cell in group.route], np.int64)
         self.zones = {name: self._zone(name, zone) for name, zone in written.zones.items()}
         # Which of two brains leads each team.
@@ -123,6 +132,57 @@ class Scenario:
             behaviour_steps=np.zeros((len(teams), len(BEHAVIOURS)), np.int64),
             areas=self._areas,
             patrols=self._patrols,
+            presets=self._presets,
+            weapons=self.armoury.weapons,
+            armours=self.armoury.armours,
+            nearby=np.zeros(len(NEARBY_FACTS)),
+        )
+
+    def with_presets(self, names: Sequence[str]) -> "Scenario":
+        """The same, with each battle starting as one of these."""
+        if self._document.has(("preset",)):
+            raise self._document.error(
+                ("preset",), "the preset is chosen here; remove this to name one"
+            )
+        text = self._document.with_key("preset", json.dumps(list(names)))
+        return Scenario(text, file=self.file, map_text=self.map_text)
+
+    def _chosen(self, written: ScenarioFile) -> Sequence[str | None]:
+        names = (
+            list(written.presets)
+            if written.preset == ["random"] and written.presets
+            else written.preset
+        )
+        for name in (name for name in names if name not in written.presets):
+            raise InputError(unknown("preset", name, written.presets), file=self.file)
+        self.name += f":{','.join(written.preset)}" * bool(names)
+        return names or [None]
+
+    def _start(self, groups: list[_Group], written: ScenarioFile, preset: str | None) -> Array:
+        """Each fighter's spawn. Where a preset has fewer, the last of a team stay away."""
+        starts = written.presets[preset] if preset else [Start()] * len(self.teams)
+        where, present = ("presets", str(preset)), []
+        if len(starts) != len(self.teams) or any(
+            (s.size or 0) > n for s, n in zip(starts, self.sizes, strict=True)
+        ):
+            raise self._document.error(
+                where, "a preset has an entry for each team, with at most its size"
+            )
+        room = [start.size or size for start, size in zip(starts, self.sizes, strict=True)]
+        for group in groups:
+            size, spawn = min(group.size, room[group.team]), starts[group.team].spawn
+            room[group.team] -= size
+            moved = group._replace(spawn=spawn, where=(*where, group.team)) if spawn else group
+            present.append(moved._replace(size=size))
+        spawns, spawn_of = self._place([group for group in present if group.size])
+        numbers, first = iter(spawn_of), len(self._spawns)
+        self._spawns += spawns
+        return np.concatenate(
+            [
+                [first + next(numbers) if now.size else ABSENT] * now.size
+                + [ABSENT] * (whole.size - now.size)
+                for whole, now in zip(groups, present, strict=True)
+            ]
         )
 
     @cached_property
@@ -171,6 +231,11 @@ class Scenario:
             for index, member in enumerate(members):
                 stats = common | team.stats.flat(written_only=True)
                 stats |= member.stats.flat(written_only=True)
+                for kind in self.armoury.names:
+                    try:
+                        stats[f"{kind}_choices"] = self.armoury.choices(kind, stats.pop(kind))
+                    except InputError as fault:
+                        raise self._document.error((*where, "stats"), fault.cause) from None
                 at = (*where, "members", index) if team.members and member.spawn else where
                 spawn = member.spawn or team.spawn
                 own = (*where, "members", index) if team.members and member.route else where
@@ -223,13 +288,13 @@ class Scenario:
         return list(map(str, warnings))
 
 
-def _roster(groups: list[_Group], spawn_of: list[int]) -> Array:
+def _roster(groups: list[_Group]) -> Array:
     """Every fighter as it enters a battle."""
     kinds = np.zeros(len(groups), FIGHTER)
-    for kind, group, spawn in zip(kinds, groups, spawn_of, strict=True):
-        for name, value in {**group.stats, "team": group.team, "spawn": spawn}.items():
+    for kind, group in zip(kinds, groups, strict=True):
+        for name, value in {**group.stats, "team": group.team}.items():
             kind[name] = value
-    kinds["max_health"] = kinds["health"]
+    kinds["max_health"], kinds["bare_speed"] = kinds["health"], kinds["speed"]
     kinds["hit_at"] = -1e6
     kinds["has_cone"] = kinds["view_cosine"] > -1
     kinds["patrol_end"] = np.cumsum(lengths := [len(group.route) for group in groups])

@@ -50,6 +50,22 @@ class View(Section):
     cosine: Annotated[float, Field(ge=-1, le=1)] = -1
 
 
+class Weapon(Section):
+    type: Annotated[Literal["slash", "pierce", "blunt"], AnyCase]
+    damage: _Amount
+    range: _Amount = 1.6
+    cooldown: _Amount = 1
+    accuracy: _Share = 0.9
+    pace: _Share = 1
+
+
+class Armour(Section):
+    slash: _Share = 0
+    pierce: _Share = 0
+    blunt: _Share = 0
+    pace: _Share = 1
+
+
 class Stats(Section):
     health: _Positive = 100
     speed: Annotated[float, Field(ge=0, le=1_000)] = 3.5
@@ -64,10 +80,12 @@ class Stats(Section):
     heal: Heal = Heal()
     grenade: Grenade = Grenade()
     view: View = View()
+    weapon: Annotated[list[str], OneOrMany] = []
+    armour: Annotated[list[str], OneOrMany] = []
 
-    def flat(self, *, written_only: bool) -> dict[str, float]:
+    def flat(self, *, written_only: bool) -> dict[str, Any]:
         """By the names of a fighter's fields."""
-        flat: dict[str, float] = {}
+        flat: dict[str, Any] = {}
         for name, value in self.model_dump(exclude_unset=written_only).items():
             inner = value if isinstance(value, dict) else {"": value}
             flat |= {f"{name}_{key}".rstrip("_"): number for key, number in inner.items()}
@@ -98,6 +116,11 @@ class Members(Section):
     spawn: Spawn | None = None
     route: Annotated[list[tuple[_Coordinate, _Coordinate]], Field(max_length=1_000)] = []
     stats: Stats = Stats()
+
+
+class Start(Section):
+    size: Annotated[int, Field(ge=1)] | None = None
+    spawn: Spawn | None = None
 
 
 class Team(Members):
@@ -138,5 +161,9 @@ class ScenarioFile(Section):
     steps_per_second: Annotated[float, Field(ge=1, le=1_000)] = 10
     time_limit: Annotated[float, Field(gt=0, le=36_000)] | None = None
     stats: Stats = Stats()
+    weapons: Annotated[dict[str, Weapon], Field(max_length=60)] = {}
+    armours: Annotated[dict[str, Armour], Field(max_length=60)] = {}
+    presets: Annotated[dict[str, list[Start]], Field(max_length=100)] = {}
+    preset: Annotated[list[str], OneOrMany] = []
     zones: Annotated[dict[str, Spawn], Field(max_length=MOST_ZONES)] = {}
     teams: Annotated[list[Team], Field(min_length=2), pydantic.BeforeValidator(_listed_teams)]

@@ -24,8 +24,9 @@ def team_fact(read: _Reader) -> None:
 def _health(world: World, team: int, own: bool) -> float:
     left = full = 0.0
     for fighter in world.fighters:
-        if (fighter.team == team) == own:
-            left, full = left + fighter.health, full + fighter.max_health
+        left += fighter.health * ((fighter.team == team) == own)
+    for number in range(len(world.teams)):
+        full += world.teams[number].full_health * ((number == team) == own)
     return left / full
 
 

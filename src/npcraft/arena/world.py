@@ -11,6 +11,7 @@ from npcraft.nav.frontier import Frontier
 from npcraft.nav.terrain import Terrain
 
 NOBODY = -1
+ABSENT = -1
 ORDER = -1
 NO_MIND = -1  # the fighter takes its orders from outside
 ROUTE_POINTS = 16  # a longer way is planned again when these run out
@@ -52,14 +53,13 @@ FIGHTER = _packed(
     + _record(
         # What others may read. It changes only when a step is settled.
         f8="health max_health tie_break",
-        i4="team shown_behaviour",
+        i4="team shown_behaviour armour damage_type hit_by",
     )
     + _record(
         # Its stats, from the scenario.
         f8="speed sight backing_pace cover_range heal_rate heal_delay heal_stun "
         "melee_damage melee_range melee_cooldown melee_accuracy "
         "ranged_damage ranged_range ranged_cooldown ranged_accuracy",
-        i4="spawn",
     )
     + _record(
         # What it knows and intends.
@@ -77,17 +77,26 @@ FIGHTER = _packed(
         # What few battles use comes last, out of the processor's way.
         f8="view_radius view_cosine facing_x facing_y evading_pace wandering_pace home_x home_y "
         "grenade_count grenade_damage grenade_range grenade_blast grenade_fuse "
-        "grenade_x grenade_y grenade_lands_at",
-        i4="patrol_first patrol_end patrol_next",
+        "grenade_x grenade_y grenade_lands_at bare_speed",
+        i8="weapon_choices armour_choices",
+        i4="weapon patrol_first patrol_end patrol_next",
     )
 )
 
-TEAM = _packed(_record(i4="first end alive seeking_cover deaths mind order"))
+TEAM = _packed(
+    _record(
+        f8="dealt taken full_health",
+        i4="first end size alive seeking_cover deaths kills mind order",
+    )
+)
 SPAWN = _packed(_record(i8="first end"))
 STATUS = _packed(
     _record(
         f8="dt now widest",
-        i8="step step_limit look_interval substeps alive teams_alive salt agent_steps grenades",
+        i8=(
+            "step step_limit look_interval substeps alive "
+            "teams_alive salt agent_steps grenades surveyed"
+        ),
         b1="cancelled has_leaders",
     )
 )
@@ -132,4 +141,8 @@ class World(NamedTuple):
     threats: Array
     behaviour_steps: Array  # by team and behaviour
     areas: Array  # for each cell, a bit for each named zone that it is in
+    presets: Array  # for each, the spawn of each fighter, or ABSENT
+    weapons: Array
+    armours: Array
+    nearby: Array  # the latest survey
     patrols: Array  # the cells of all patrol routes

@@ -204,21 +204,21 @@ class Compiler:
             value = _typed(self.asm.register(), declared)
             for choice in value.choices:
                 self.asm.text_number(choice)
-            self._declare(name, self.asm.remember(f"fact {name}", value), "facts")
+            self.declare(name, self.asm.remember(f"fact {name}", value), "facts")
         self._inputs = dict(self.names)
         for name, initial in self.file.variables.items():
             value = self.asm.remember(f"variable {name}", self._holding(initial))
-            self._declare(name, value, "variables")
+            self.declare(name, value, "variables")
         for name, param in self.file.params.items():
             value = self._holding(param.value)
-            self._declare(name, value, "params")
+            self.declare(name, value, "params")
             if param.range is not None:
                 where = ("params", name)
                 self.tunables.param(
                     name, value.register, param.range, where, handicap=param.handicap
                 )
 
-    def _declare(self, name: str, value: Value, section: str) -> None:
+    def declare(self, name: str, value: Value, section: str) -> None:
         cause = None
         if not name.isidentifier() or keyword.iskeyword(name):
             cause = f"{name!r} cannot be used in an expression; use letters, digits and _"

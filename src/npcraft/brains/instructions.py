@@ -57,6 +57,10 @@ class Op(IntEnum):
     SPEND = 28  # add DT to the CALLth of the c registers that start at a
     AGAIN = 29  # go back a instructions, unless this decision has done so MOST_LAPS times
     PLAN = 30  # solve the planning problem in the c registers that start at a
+    DENSE = 31  # from a on stand b inputs, b + 1 rows of c weights, and the c sums to work out
+    RANK = 32  # a = the place of b among the float32 numbers
+    SPLIT = 33  # skip a instructions if b is above the number c
+    VOTE = 34  # add the number b - 2**31 + c / 2**32 to a
 
 
 # The role of each operand: register, jump, jump back, plain number, start of a block of c
@@ -76,4 +80,8 @@ ROLES: dict[Op, str] = {
     Op.SPEND: "b-n",
     Op.AGAIN: "k--",
     Op.PLAN: "b-n",
+    Op.DENSE: "nnn",
+    Op.RANK: "rr-",
+    Op.SPLIT: "jrn",
+    Op.VOTE: "rnn",
 }

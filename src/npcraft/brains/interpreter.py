@@ -107,6 +107,15 @@ def run(code: Array, memory: Array, position: int) -> None:
                 laps, position = laps + 1, position - a
         elif op == Op.PLAN:
             plan(memory, a + 0, c + 0)  # signed, so that it is compiled once
+        elif op == Op.DENSE:
+            _dense(memory, a + 0, b + 0, c + 0)
+        elif op == Op.RANK:
+            memory[a] = _rank(memory[b])
+        elif op == Op.SPLIT:
+            if memory[b] > c:
+                position += a
+        elif op == Op.VOTE:
+            memory[a] += b - 2147483648.0 + c / 4294967296.0
         elif op == Op.SPEND and 0.0 <= memory[CALL] < c:
             memory[a + int(memory[CALL])] += memory[DT]
 
@@ -121,8 +130,41 @@ def _exp(x: float) -> float:
     rest = x - doublings * 0.6931471805599453
     series = 1.0
     for term in range(14, 0, -1):
-        series = 1.0 + series * rest / term
+        series = 1.0 + series * (rest * (1 / term))
     return math.ldexp(series, doublings)
+
+
+@kernel
+def _dense(memory: Array, first: int, inputs: int, units: int) -> None:
+    """Each sum starts from its bias, and takes in the inputs in order. Four are kept at hand."""
+    biases = first + inputs + inputs * units
+    for unit in range(0, units - 3, 4):
+        place = biases + unit
+        w, x, y, z = memory[place], memory[place + 1], memory[place + 2], memory[place + 3]
+        for row in range(inputs):
+            value, place = memory[np.uint64(first + row)], first + inputs + row * units + unit
+            w += value * memory[np.uint64(place)]
+            x += value * memory[np.uint64(place + 1)]
+            y += value * memory[np.uint64(place + 2)]
+            z += value * memory[np.uint64(place + 3)]
+        place = biases + units + unit
+        memory[place], memory[place + 1], memory[place + 2], memory[place + 3] = w, x, y, z
+    for unit in range(units - units % 4, units):
+        total = memory[biases + unit]
+        for row in range(inputs):
+            total += memory[first + row] * memory[first + inputs + row * units + unit]
+        memory[biases + units + unit] = total
+
+
+def single_rank(x: float) -> float:
+    """2**31 for 0, and 1 more or less for each float32 on the way to the nearest to `x`."""
+    size = abs(x) if abs(x) < 3e38 else 3e38
+    exponent = max(math.frexp(size)[1], -125) if size else -125
+    steps = round(math.ldexp(size, 24 - exponent)) + (exponent + 125) * 8388608.0
+    return 2147483648.0 + (steps if x > 0.0 else -steps)
+
+
+_rank = kernel(single_rank)
 
 
 @kernel

@@ -14,7 +14,7 @@ from npcraft.jit import Array
 
 @dataclass(frozen=True)
 class Group:
-    """One parameter, or the odds of one rule, which sum to 1."""
+    """One parameter; the odds of one rule, which sum to 1; or the weights of a layer."""
 
     name: str
     genes: slice
@@ -22,6 +22,7 @@ class Group:
     low: float = 0.0
     high: float = 1.0
     handicap: bool = False
+    is_weights: bool = False
 
     @property
     def is_odds(self) -> bool:
@@ -48,6 +49,10 @@ class Layout:
     @cached_property
     def is_odds(self) -> Array:
         return self.per_gene([group.is_odds for group in self.groups]).astype(bool)
+
+    @cached_property
+    def is_weight(self) -> Array:
+        return self.per_gene([group.is_weights for group in self.groups]).astype(bool)
 
     @cached_property
     def starts(self) -> Array:
@@ -101,13 +106,19 @@ class Layout:
                 f"{o} {v:.0%}" for o, v in zip(group.options, values, strict=False) if v > 0.005
             ]
             words[group.name] = ", ".join(odds) or f"{values[0]:g}"
+            if group.is_weights:
+                words[group.name] = (
+                    f"{len(values)} weights, {np.mean(np.abs(values)):.3g} on average"
+                )
         return words
 
     def written(self, vector: Array) -> list[str]:
-        """Each number to a thousandth of its range, which is as much as a reader wants."""
+        """Each number to a thousandth of its range, as much as a reader wants; weights finer."""
         texts = []
-        for value, low, high in zip(vector.tolist(), self.low, self.high, strict=True):
-            decimals = max(0, 3 - math.floor(math.log10(high - low)))
+        for value, low, high, fine in zip(
+            vector.tolist(), self.low, self.high, self.is_weight, strict=True
+        ):
+            decimals = 5 if fine else max(0, 3 - math.floor(math.log10(high - low)))
             rounded = min(max(round(value, decimals), low), high)
             texts.append(np.format_float_positional(rounded + 0.0, trim="-"))
         return texts

@@ -124,5 +124,7 @@ def verify(code: Array, memory_size: int) -> None:
         if op == Op.SWITCH:
             table = code["op"][position + 1 : position + 1 + count]
             sound = sound and count < left and bool(np.all(table == Op.JUMP))
+        if op == Op.DENSE:
+            sound = operands[0] + operands[1] + (operands[1] + 2) * count <= memory_size
         if not sound or (op == Op.ROLL and count == 0):
             raise InputError(f"instruction {position} ({Op(op).name}) reaches out of bounds")

@@ -48,6 +48,11 @@ class Tunables:
             return self._asm.constant(value)
         return self.number(name, value, (0.0, 1.0), where, handicap=False)
 
+    def weights(self, name: str, first: int, most: float, places: Sequence[Where]) -> None:
+        """A network's layer, in the registers from `first` on."""
+        genes = self._add(first, list(map(self._claim, places)), places[0])
+        self._groups.append(Group(name, genes, (), -most, most, is_weights=True))
+
     def adopt(self, prefix: str, layout: Layout, vector: Array) -> Array:
         """Take in the tunables of a brain that is written inside. Returns their registers."""
         first, shift = self._asm.registers(vector.tolist()), len(self._registers)

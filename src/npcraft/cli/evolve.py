@@ -1,4 +1,5 @@
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,7 +20,9 @@ def evolve(
     scenario: at.Scenario = None,
     game: at.Game = None,
     command: at.Command = None,
-    method: Annotated[str | None, Option(metavar="cma|ga|random", help="[default: cma]")] = None,
+    method: Annotated[
+        str | None, Option(metavar="cma|ga|random|es", help="[default: cma; es for a network]")
+    ] = None,
     battles: Annotated[
         int | None, Option(help="The budget. [default: 50000; your game 2000]")
     ] = None,
@@ -61,36 +64,59 @@ def evolve(
         "crossover": crossover,
         "mutation": mutation,
     }
-    folder = out or (_latest_run() if resume else free_folder(brain or "recruit"))
+    run_and_report(
+        npcraft.evolve,
+        brain,
+        (game, command),
+        out,
+        resume=resume,
+        as_json=as_json,
+        against=against or None,
+        scenario=scenario,
+        method=method,
+        battles=battles,
+        test_battles=test_battles,
+        from_random=from_random or None,
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+        timeout=timeout,
+        ship=ship,
+        **{name: value for name, value in options.items() if value is not None},
+    )
+
+
+def run_and_report(
+    train: Callable[..., "npcraft.Evolution"],
+    brain: str | None,
+    game: tuple[str | None, str | None],
+    out: Path | None,
+    *,
+    resume: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """`game` is what --game and --command were given."""
+    unnamed = "recruit" if train.__name__ == "evolve" else "network"
+    folder = out or (_latest_run() if resume else free_folder(brain or unnamed))
     try:
         with progress("Evolving") as update:
-            result = npcraft.evolve(
+            result = train(
                 brain,
-                at.play(game, command),
-                against=against or None,
-                scenario=scenario,
-                method=method,
-                battles=battles,
-                test_battles=test_battles,
-                from_random=from_random or None,
-                seed=seed,
-                workers=workers,
-                scheduler=scheduler,
-                timeout=timeout,
-                ship=ship,
+                at.play(*game),
                 out=folder,
                 resume=resume,
                 on_progress=lambda now: update(
                     now.battles, now.budget, f"score {now.mean_score:+.3g}"
                 ),
-                **{name: value for name, value in options.items() if value is not None},
+                **settings,
             )
             update(result.battles, result.battles, "battles")
     except KeyboardInterrupt:
         if folder.is_dir():
-            again = {"--out": folder, "--game": game, "--command": command}
+            again = {"--out": folder, "--game": game[0], "--command": game[1]}
             words = [str(word) for pair in again.items() if pair[1] for word in pair]
-            note(f"Stopped. Go on with: npcraft evolve --resume {shlex.join(words)}")
+            note(f"Stopped. Go on with: npcraft {train.__name__} --resume {shlex.join(words)}")
         raise typer.Exit(130) from None
     _report(result, folder, as_json)
 

@@ -9,7 +9,10 @@ from npcraft.cli.common import Force, Json, answer
 
 def new(
     kind: Annotated[
-        str, Argument(help="machine, tree, planner, script, utility, profile or team.")
+        str,
+        Argument(
+            help="machine, tree, planner, script, utility, profile, decision, network or team."
+        ),
     ],
     file: Path,
     force: Force = False,

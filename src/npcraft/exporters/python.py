@@ -8,7 +8,7 @@ from npcraft.brains.instructions import Op
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = {
-    "errors.py": {"real_number"},
+    "errors.py": {"real_number", "missing_extra"},
     "chance.py": set(),
     "brains/instructions.py": {"INSTRUCTION", "MOST_INSTRUCTIONS", "Op", "ROLES"},
     "brains/planning.py": {"work_size"},
@@ -18,7 +18,8 @@ _SOURCES = {
 }  # each with the names that the runtime leaves out
 _REWRITES = [
     (r"^@(kernel|inlined)\n", ""),
-    (r"np\.uint64\((\w+)\)", r"\1"),
+    (r"np\.uint64\(([^()]+)\)", r"\1"),
+    (r"\bkernel\((\w+)\)", r"\1"),
     (r"np\.floor\(", "_floor("),
     (r"\bOp\.", "OP_"),
     (r": Array\b", ": Any"),

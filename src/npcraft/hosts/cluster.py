@@ -15,7 +15,7 @@ import numpy as np
 
 from npcraft.brains import Brain
 from npcraft.brains.games import Batch, Game, Outcomes
-from npcraft.errors import InputError
+from npcraft.errors import InputError, missing_extra
 from npcraft.hosts.own_game import OwnGame
 from npcraft.hosts.spec import GameSpec
 
@@ -29,11 +29,8 @@ _open: dict[int, tuple[str, Game, ExitStack]] = {}
 
 class ClusterGame:
     def __init__(self, address: str, recipe: Recipe) -> None:
-        try:
+        with missing_extra("cluster"):
             from distributed import Client
-        except ImportError:
-            cause = "a scheduler needs Dask; in npcraft's folder, run: pip install '.[cluster]'"
-            raise InputError(cause) from None
         try:
             self._client = Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:

@@ -6,10 +6,12 @@ from npcraft.training.genetic import GeneticAlgorithm
 from npcraft.training.optimiser import Optimiser, Proposal
 from npcraft.training.random_search import RandomSearch
 from npcraft.training.store import Generation, Run, open_run
+from npcraft.training.strategies import EvolutionStrategy
 
 __all__ = [
     "Cma",
     "Evolution",
+    "EvolutionStrategy",
     "Generation",
     "GeneticAlgorithm",
     "Optimiser",

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,11 +21,19 @@ from npcraft.training.genetic import GeneticAlgorithm
 from npcraft.training.optimiser import Optimiser
 from npcraft.training.random_search import RandomSearch
 from npcraft.training.store import Generation, Run
+from npcraft.training.strategies import EvolutionStrategy
 from npcraft.training.trials import Trials
 
-METHODS: dict[str, type[Optimiser]] = {"cma": Cma, "ga": GeneticAlgorithm, "random": RandomSearch}
+METHODS: dict[str, type[Optimiser]] = {
+    "cma": Cma,
+    "ga": GeneticAlgorithm,
+    "random": RandomSearch,
+    "es": EvolutionStrategy,
+}
 
 _CHECKPOINTS = 14
+_GENERATIONS_A_VERSION = 50
+_SHARE_OF_THE_PAST = 4  # one battle in so many
 
 
 class Progress(NamedTuple):
@@ -127,6 +135,7 @@ def _search(
 ) -> int:
     """Stored generations are told again, which puts the optimiser exactly where it was."""
     stored, number, spent, seeds_used = len(run), 0, 0, 0
+    versions: dict[int, Brain] = {}
     while True:
         vectors, each = optimiser.ask()
         if number >= max(stored, 1) and spent + len(vectors) * each > allowance:
@@ -136,12 +145,32 @@ def _search(
             scores = _stored_scores(run, number, vectors)
             optimiser.tell(scores)
         else:
-            scores, results = trials.play(vectors, Purpose.TRAINING, seeds_used, each)
+            pool = _with_past_versions(trials, run, number, versions)
+            scores, results = pool.play(vectors, Purpose.TRAINING, seeds_used, each)
             optimiser.tell(scores)
             run.add(Generation(number, spent, vectors, scores, results, optimiser.finalists()[0]))
         if on_progress:
             on_progress(Progress(number, spent, budget, float(scores.mean())))
         number, seeds_used = number + 1, seeds_used + each
+
+
+def _with_past_versions(
+    trials: Trials, run: Run, number: int, versions: dict[int, Brain]
+) -> Trials:
+    """A generation's opponents. They depend on stored generations alone, so a resume agrees."""
+    wanted = range(_GENERATIONS_A_VERSION - 1, number, _GENERATIONS_A_VERSION)[::-1]
+    wanted = wanted[: run.settings.get("past_versions", 0)]
+    for old in versions.keys() - set(wanted):
+        del versions[old]
+    pool: list[Brain] = []
+    for past in wanted:
+        if past not in versions:
+            versions[past] = trials.brain.with_vector(run.generation(past).favourite)
+        pool += [
+            *trials.opponents * (_SHARE_OF_THE_PAST - 1),
+            *[versions[past]] * len(trials.opponents),
+        ]
+    return replace(trials, opponents=tuple(pool)) if pool else trials
 
 
 def _stored_scores(run: Run, number: int, vectors: Array) -> Array:

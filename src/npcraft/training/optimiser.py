@@ -77,8 +77,12 @@ class Optimiser(ABC):
         return self.layout.normalised(self._random_genes(count))
 
     def _random_genes(self, count: int) -> Array:
-        """Each gene drawn evenly from its range; odds are yet to be scaled."""
-        return self._rng.uniform(self.layout.low, self.layout.high, (count, len(self.layout)))
+        """Each gene drawn evenly from its range, and weights small; odds are yet to be scaled."""
+        low, high = (
+            np.where(self.layout.is_weight, 0.3 * side, edge)
+            for side, edge in ((-1, self.layout.low), (1, self.layout.high))
+        )
+        return self._rng.uniform(low, high, (count, len(self.layout)))
 
     def _whole(self, genes: Array) -> Array:
         vectors = np.tile(self._written, (len(genes), 1))

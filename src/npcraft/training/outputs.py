@@ -66,6 +66,8 @@ def _history(run: Run) -> dict[str, list[float]]:
     # Diversity is the mean distance from the generation's mean: the share of the odds that
     # would have to move, or for a parameter the share of its range.
     scale = np.where(layout.is_odds, 0.5, 1 / (layout.high - layout.low))
+    sizes = layout.per_gene(np.diff([*layout.starts, len(layout)]))
+    scale = np.where(layout.is_weight, 1 / sizes, scale)  # for weights, the mean as it is
     rows = []
     for generation in run:
         means = generation.scores.mean(axis=1)

@@ -83,10 +83,13 @@ class Run:
             cause = f"has {len(self)} generations, counted from 0, so no generation {number}"
             raise InputError(cause, file=self.folder)
         number, battles, candidates, vectors, scores, results, favourite = row
+        is_halved = len(vectors) < candidates * len(favourite)
         return Generation(
             number,
             battles,
-            np.frombuffer(vectors, "<f8").reshape(candidates, -1),
+            np.frombuffer(vectors, "<f2" if is_halved else "<f8")
+            .astype(float)
+            .reshape(candidates, -1),
             np.frombuffer(scores, "<f8").reshape(candidates, -1),
             np.frombuffer(results, "i1").reshape(candidates, -1),
             np.frombuffer(favourite, "<f8"),
@@ -115,7 +118,7 @@ class Run:
             generation.number,
             generation.battles,
             len(generation.vectors),
-            generation.vectors.astype("<f8").tobytes(),
+            _narrowest(generation.vectors).tobytes(),
             generation.scores.astype("<f8").tobytes(),
             generation.results.astype("i1").tobytes(),
             generation.favourite.astype("<f8").tobytes(),
@@ -150,6 +153,12 @@ def open_run(folder: PathLike, *, writing: bool = False) -> Run:
             # A commit then survives a killed process without waiting for the disk.
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
     return Run(connection, folder)
+
+
+def _narrowest(vectors: Array) -> Array:
+    """Half precision where that loses nothing, as for the candidates of a network."""
+    halved = vectors.clip(-6e4, 6e4).astype("<f2")
+    return halved if np.array_equal(halved, vectors) else vectors.astype("<f8")
 
 
 def _started(path: PathLike, settings: dict[str, Any]) -> sqlite3.Connection:

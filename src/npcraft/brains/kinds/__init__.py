@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from npcraft.brains.compiler import Compiler
-from npcraft.brains.kinds import machine, planner, profile, script, tree, utility
+from npcraft.brains.kinds import decision, machine, network, planner, profile, script, tree, utility
 from npcraft.brains.kinds.routine import Host, Routine
 from npcraft.brains.schema import BrainFile
 from npcraft.brains.vocabulary import DONE, FAILED
@@ -46,9 +46,18 @@ KINDS = {
     "script": Kind(script.ScriptFile, _whole(script.Script)),
     "utility": Kind(utility.UtilityFile, _whole(utility.Utility)),
     "profile": Kind(profile.ProfileFile, _whole(profile.Profile)),
+    "decision": Kind(decision.DecisionFile, _whole(decision.Decision)),
+    "network": Kind(network.NetworkFile, _whole(network.Network)),
 }
 # The key that gives a file's kind away, where it does not say.
-TELLTALES = {"states": "machine", "tree": "tree", "goals": "planner", "lessons": "profile"}
+TELLTALES = {
+    "states": "machine",
+    "tree": "tree",
+    "goals": "planner",
+    "lessons": "profile",
+    "ask": "decision",
+    "layers": "network",
+}
 
 
 def starter(kind: str) -> str:

@@ -95,6 +95,13 @@ class Routine(ABC):
         """A register that is saved whatever else has changed."""
         return self._saved(f"{name} {self.host.prefix}".strip(), value)
 
+    def keep(self, name: str, register: int) -> None:
+        """Have a register that exists already saved."""
+        self.asm.remember(name, Value(register))
+
+    def started(self) -> None:  # noqa: B027
+        """Emit what runs whenever any activity begins."""
+
     def emit(self) -> None:
         asm, begun = self.asm, Label()
         asm.jump_if_within(begun, STATE, *self.span)
@@ -116,6 +123,7 @@ class Routine(ABC):
         asm.emit(Op.COPY, STATE, self.now)
         asm.emit(Op.COPY, self.since, CLOCK)
         asm.set(self.anew, 0)
+        self.started()
         self._for_each(self._start, goes_on)
         asm.place(goes_on)
         self._for_each(self._call, done)

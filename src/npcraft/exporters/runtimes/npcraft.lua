@@ -16,7 +16,7 @@ local STOP, JUMP, JUMP_IF, JUMP_UNLESS, SWITCH, COPY, ADD = 0, 1, 2, 3, 4, 5, 6
 local SUBTRACT, MULTIPLY, DIVIDE, MODULO, MIN, MAX, LESS = 7, 8, 9, 10, 11, 12, 13
 local LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR, FLOOR, SQRT = 14, 15, 16, 17, 18, 19, 20
 local EXP, SINCE, RANDOM, ROLL, RAISE, EXPIRE, EMIT, SPEND = 21, 22, 23, 24, 25, 26, 27, 28
-local AGAIN, PLAN, MOST_LAPS = 29, 30, 8
+local AGAIN, PLAN, DENSE, RANK, SPLIT, VOTE, MOST_LAPS = 29, 30, 31, 32, 33, 34, 8
 
 local fmod = math.fmod -- exact, which LuaJIT's % is not
 local function floor(x) return math.floor(x) + 0.0 end
@@ -51,7 +51,7 @@ local function exp(x)
   if x > 700 then x = 700.0 end
   local doublings = floor(x / 0.6931471805599453 + 0.5)
   local rest, series = x - doublings * 0.6931471805599453, 1.0
-  for term = 14, 1, -1 do series = 1 + series * rest / term end
+  for term = 14, 1, -1 do series = 1 + series * (rest * (1 / term)) end
   return series * 2 ^ doublings
 end
 
@@ -73,6 +73,24 @@ local function expire(m, pending, kept, count)
     m[pending + event], m[kept + event] = m[kept + event], 0.0
   end
   m[EVENTS_WAITING] = waiting
+end
+
+local function dense(m, first, inputs, units)
+  local biases = first + inputs + inputs * units
+  for unit = 0, units - 1 do
+    local total = m[biases + unit]
+    for row = 0, inputs - 1 do total = total + m[first + row] * m[first + inputs + row * units + unit] end
+    m[biases + units + unit] = total
+  end
+end
+
+-- The place of the nearest float32 among them all, counted from 2^31 for 0.
+local function rank(x)
+  local size = math.abs(x) < 3e38 and math.abs(x) or 3e38
+  local exponent = size > 0 and math.max(floor(math.log(size) / math.log(2)), -125) or -125
+  while size >= 2 ^ exponent do exponent = exponent + 1 end
+  local steps = size * 2 ^ (24 - exponent) + 2 ^ 52 - 2 ^ 52 + (exponent + 125) * 8388608.0
+  return 2147483648.0 + (x > 0 and steps or -steps)
 end
 
 -- Planning. A problem is a block of registers, and a state is a list of 30-bit words.
@@ -262,6 +280,10 @@ local function run(code, m)
     elseif op == AGAIN then
       if laps < MOST_LAPS then laps, at = laps + 1, at - 4 * a end
     elseif op == PLAN then plan(m, a)
+    elseif op == DENSE then dense(m, a, b, c)
+    elseif op == RANK then m[a] = rank(m[b])
+    elseif op == SPLIT then if m[b] > c then at = at + 4 * a end
+    elseif op == VOTE then m[a] = m[a] + (b - 2147483648.0 + c / 4294967296.0)
     else error("unknown instruction " .. op .. "; export the brain and this file again") end
   end
 end

@@ -15,7 +15,7 @@ const STOP = 0, JUMP = 1, JUMP_IF = 2, JUMP_UNLESS = 3, SWITCH = 4, COPY = 5, AD
 const SUBTRACT = 7, MULTIPLY = 8, DIVIDE = 9, MODULO = 10, MIN = 11, MAX = 12, LESS = 13;
 const LESS_EQUAL = 14, EQUAL = 15, NOT_EQUAL = 16, AND = 17, OR = 18, FLOOR = 19, SQRT = 20;
 const EXP = 21, SINCE = 22, RANDOM = 23, ROLL = 24, RAISE = 25, EXPIRE = 26, EMIT = 27, SPEND = 28;
-const AGAIN = 29, PLAN = 30, MOST_LAPS = 8;
+const AGAIN = 29, PLAN = 30, DENSE = 31, RANK = 32, SPLIT = 33, VOTE = 34, MOST_LAPS = 8;
 
 // Random numbers: L'Ecuyer's combined generator. No product passes 2^53.
 const HALF = 67108864, SEEDS = HALF * HALF, PRIME = 94906249;
@@ -50,7 +50,7 @@ function exp(x) {
   const doublings = Math.floor(x / 0.6931471805599453 + 0.5);
   const rest = x - doublings * 0.6931471805599453;
   let series = 1;
-  for (let term = 14; term > 0; term--) series = 1 + (series * rest) / term;
+  for (let term = 14; term > 0; term--) series = 1 + series * (rest * (1 / term));
   for (let left = Math.abs(doublings), factor = doublings < 0 ? 0.5 : 2; left; left >>= 1) {
     if (left & 1) series *= factor;
     factor *= factor;
@@ -76,6 +76,22 @@ function expire(memory, pending, kept, count) {
     memory[kept + event] = 0;
   }
   memory[EVENTS_WAITING] = waiting;
+}
+
+function dense(m, first, inputs, units) {
+  const biases = first + inputs + inputs * units;
+  for (let unit = 0; unit < units; unit++) {
+    let total = m[biases + unit];
+    for (let row = 0; row < inputs; row++) total += m[first + row] * m[first + inputs + row * units + unit];
+    m[biases + units + unit] = total;
+  }
+}
+
+const single = new Float32Array(1), singleBits = new Uint32Array(single.buffer);
+
+function rank(x) {
+  single[0] = Math.abs(x) < 3e38 ? Math.abs(x) : 3e38;
+  return 2147483648 + (x > 0 ? singleBits[0] : -singleBits[0]);
 }
 
 // Planning. A problem is a block of registers, and a state is a list of 30-bit words.
@@ -221,6 +237,10 @@ function run(code, m) {
       case SPEND: if (m[CALL] >= 0 && m[CALL] < c) m[a + m[CALL]] += m[DT]; break;
       case AGAIN: if (laps++ < MOST_LAPS) at -= 4 * a; break;
       case PLAN: plan(m, a); break;
+      case DENSE: dense(m, a, b, c); break;
+      case RANK: m[a] = rank(m[b]); break;
+      case SPLIT: if (m[b] > c) at += 4 * a; break;
+      case VOTE: m[a] += b - 2147483648 + c / 4294967296; break;
       default: throw new Error(`unknown instruction ${op}; export the brain and this file again`);
     }
   }
@@ -340,7 +360,7 @@ export class Brain {
     if (data?.format !== FORMAT) throw new TypeError(`expected an exported brain of format ${FORMAT}`);
     this.data = data;
     this.name = data.name;
-    this.code = Int32Array.from(data.code);
+    this.code = Uint32Array.from(data.code);
     this.facts = Object.entries(data.facts);
   }
 

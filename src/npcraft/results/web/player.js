@@ -56,7 +56,7 @@ export class Stage {
     pen.drawImage(this.ground, -left * scale, -top * scale, this.width * scale, this.height * scale);
     const sizes = this.cast.characters.map(({ radius }) => Math.max(3, radius * scale));
     const living = [];
-    frame.health.forEach((health, i) => (health > 0 ? living.push(i) : this.#grave(i, at[i], sizes[i])));
+    frame.health.forEach((health, i) => (health > 0 ? living.push(i) : this.#cameAtAll(i, frame) && this.#grave(i, at[i], sizes[i])));
     if (next !== frame) for (const attack of next.attacks) this.#attack(attack, at, sizes, share);
     pen.fillStyle = "#f0801a88";
     for (const [x, y, radius] of frame.blasts ?? []) {
@@ -85,6 +85,11 @@ export class Stage {
     const least = Math.min(LEAST_CELLS_IN_VIEW, this.width);
     const across = Math.max(least, right - left, (bottom - top) * this.aspect);
     return { left: (left + right - across) / 2, top: (top + bottom - across / this.aspect) / 2, across };
+  }
+
+  // A character that a preset leaves out stays at the map's very corner.
+  #cameAtAll(index, frame) {
+    return frame.x[index] > 0;
   }
 
   #line(from, to, colour, width) {

@@ -1,0 +1,45 @@
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import npcraft
+from npcraft.cli.common import Force, Json, Seed, Workers, answer, progress
+
+
+def record(
+    brain: Annotated[str, Argument(help="A file or stock name.")],
+    out: Annotated[Path, Option(help="A .parquet or .csv file.")],
+    against: Annotated[str | None, Option(help="[default: itself, and both are recorded]")] = None,
+    scenario: Annotated[str, Option(help="A file or stock name.")] = "warband",
+    battles: int = 200,
+    seed: Seed = None,
+    workers: Workers = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a brain's decisions, with their facts, as a data set."""
+    from npcraft.seeds import run_seed
+
+    seed, write, started = run_seed(seed), npcraft.record, time.perf_counter()
+    with progress("Recording") as update:
+        rows = write(
+            brain,
+            out,
+            against=against,
+            scenario=scenario,
+            battles=battles,
+            seed=seed,
+            workers=workers,
+            overwrite=force,
+            on_progress=lambda done: update(done, battles, "battles"),
+        )
+    data = {
+        "file": out,
+        "rows": rows,
+        "battles": battles,
+        "seed": seed,
+        "seconds": time.perf_counter() - started,
+    }
+    answer(as_json, data, f"Wrote {rows:,} rows from {battles:,} battles to {out}, seed {seed}.")
