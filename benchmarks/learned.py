@@ -59,6 +59,7 @@ def _imitating(folder: Path) -> None:
             "99.7%, 95%" * (fit.model == "tree"),
             met,
         )
+    npcraft.battle("rules", "rules", battles=1)  # so that no command below has to compile
     for model in ("mlp", "forest"):
         npcraft.imitate(data, model=model, seed=1, out=(brain := folder / f"{model}.yaml"))
         done = run(*NPCRAFT, "battle", brain, folder / "tree.yaml", "--scenario", "warband")

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy.typing as npt
 import platformdirs
+from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.types.containers import BaseNamedTuple
 from numba.core.typing.templates import AttributeTemplate
@@ -38,6 +39,14 @@ def inlined(function: _Function) -> _Function:
     """A `kernel` whose call would cost about as much as its work."""
     compiled = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
     return cast(_Function, compiled)
+
+
+def merged(function: _Function) -> _Function:
+    """A `kernel` that is pasted into its callers, for the links of a chain above much other code.
+
+    Numba optimises all that a function calls once more for each function on the way to it.
+    """
+    return cast(_Function, numba.njit(function, inline="always", **_OPTIONS))
 
 
 def entry(function: _Function) -> _Function:
@@ -66,7 +75,7 @@ def cache_folder() -> Path:
     sources = {Path(__file__)}
     for path in package.rglob("*.py"):
         text = path.read_text(encoding="utf-8")
-        if re.search(r"^@(kernel|inlined|entry)$", text, re.MULTILINE):
+        if re.search(r"^@(kernel|inlined|merged|entry)$", text, re.MULTILINE):
             imported = re.findall(r"^from npcraft\.([\w.]+) import", text, re.MULTILINE)
             sources |= {path, *(package / f"{name.replace('.', '/')}.py" for name in imported)}
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
@@ -90,7 +99,7 @@ def switch(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
     names: dict[str, Any] = {f"case{index}": case for index, case in enumerate(functions)}
     lines = [f"    if index == {i}: return case{i}(a, b)" for i in range(1, len(functions))]
     exec("\n".join(["def call(index, a, b):", *lines, "    return case0(a, b)"]), names)
-    return inlined(cast(Callable[..., Any], names["call"]))
+    return merged(cast(Callable[..., Any], names["call"]))
 
 
 STACK_ARRAY_SIZE = 1 << 16
@@ -112,6 +121,25 @@ def _stack_array(_: Any) -> Any:
 
 # Uninitialised numbers that last until the kernel returns: scratch space that no thread shares.
 stack_array: Callable[[], Array] = intrinsic(_stack_array)
+
+
+def _call_at(_: Any, address: Any, first: Any, second: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, *arrays, number = arguments
+        pointers = [
+            builder.bitcast(
+                context.make_array(kind)(context, builder, array).data, cgutils.voidptr_t
+            )
+            for kind, array in zip(signature.args[1:3], arrays, strict=True)
+        ]
+        kind = ir.FunctionType(number.type, [cgutils.voidptr_t, cgutils.voidptr_t, number.type])
+        return builder.call(builder.inttoptr(address, kind.as_pointer()), [*pointers, number])
+
+    return types.int64(types.int64, first, second, types.int64), generate
+
+
+# Calls the C function `int64 f(void*, void*, int64)` at an address, with the data of two arrays.
+call_at: Callable[[int, Array, Array, int], int] = intrinsic(_call_at)
 
 
 class _Reference(types.Type):

@@ -1,8 +1,11 @@
 """Sharing work among the cores."""
 
 import os
-from collections.abc import Callable
+import signal
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from npcraft.errors import whole_number
@@ -20,6 +23,27 @@ def worker_count(workers: int | None) -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def deferred_interrupt(on_interrupt: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C calls `on_interrupt`, and takes its usual course when the block has ended."""
+    usual, heard = signal.getsignal(signal.SIGINT), []
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield
+        return
+
+    def hear(*details: Any) -> None:
+        heard.append(details)
+        on_interrupt()
+
+    signal.signal(signal.SIGINT, hear)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        usual(*heard[0])
 
 
 def in_parts(work: Callable[[Any], list[_Result]], rows: Any, workers: int | None) -> list[_Result]:

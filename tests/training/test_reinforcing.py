@@ -16,7 +16,7 @@ def test_a_network_learns_to_fight_from_nothing(shape, cli, in_tmp):
     small = ["--population", 64, "--battles-each", 1, "--past-versions", 0]
     done = cli("reinforce", *shape, *options, *small, "--seed", 1, "--json")
     result = json.loads(done.stdout)
-    assert result["win_rate"] > result["start_win_rate"] + 0.2
+    assert result["interval"][0] > result["start_win_rate"] + 0.1
     assert npcraft.load_brain(result["best"]).kind == "network"
     assert (in_tmp / result["report"]).exists()
 

@@ -147,6 +147,7 @@ def imitate(
             read_table(data), choice=choice, group=group, ignore=ignore, choices=taught
         )
         train, test = everything.split(np.random.default_rng(seed))
+        del everything
     except InputError as error:
         raise InputError(error.cause, file=data, line=error.line) from None
     if len(np.unique(train.chosen)) < 2:
@@ -178,9 +179,7 @@ def imitate(
     if brain is not None and out is not None:
         brain.save(out, overwrite=overwrite)
     guess = test.previous if test.previous.max() >= 0 else np.bincount(train.chosen).argmax()
-    held_out = (
-        f"{len(np.unique(test.groups)):,} of {len(np.unique(everything.groups)):,} {test.grouping}"
-    )
+    held_out = f"{len(np.unique(test.groups)):,} of {len(np.union1d(train.groups, test.groups)):,} {test.grouping}"
     return Imitation(
         brain,
         fits,

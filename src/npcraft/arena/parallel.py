@@ -14,7 +14,7 @@ from npcraft.arena.world import NO_MIND, World
 from npcraft.brains.brain import Brain
 from npcraft.chance import branch
 from npcraft.errors import InputError, unknown, whole_number
-from npcraft.jit import Array, by_reference, entry, inlined, kernel
+from npcraft.jit import Array, by_reference, entry, inlined, kernel, merged
 
 RUNNING, WON, LOST, DRAWN, TIMED_OUT = range(5)
 
@@ -130,7 +130,7 @@ def _begin(world: World, roster: Array, desk: Desk, battle: int) -> None:
     desk.endings[battle] = RUNNING
 
 
-@kernel
+@merged
 def _take_step(world: World, desk: Desk, battle: int) -> None:
     """A team's reward is the health that it took less what it lost, in whole teams' worth."""
     for index in range(desk.actions.shape[1]):

@@ -16,7 +16,7 @@ from npcraft.arena.world import ABSENT, NO_MIND, ORDER, Attack, Event, World
 from npcraft.brains.instructions import CALL, DT, STARTED
 from npcraft.brains.interpreter import awaken, run, send
 from npcraft.chance import branch, draw, sow
-from npcraft.jit import Array, Record, inlined, kernel
+from npcraft.jit import Array, Record, inlined, kernel, merged
 from npcraft.motion.bodies import MOST_RADIUS, move_bodies
 from npcraft.nav.sight import can_see
 from npcraft.nav.terrain import cell_at
@@ -100,7 +100,7 @@ def is_over(world: World) -> bool:
     return bool(status.teams_alive < 2 or status.step >= status.step_limit)
 
 
-@kernel
+@merged
 def step(world: World) -> None:
     status, order = world.status[0], world.crowd.order
     status.agent_steps += status.alive
@@ -183,7 +183,7 @@ def _argument(world: World, me: Record, memory: Array, register: int, is_text: b
     return float(world.minds.texts[me.mind, int(memory[register])] if is_text else memory[register])
 
 
-@inlined
+@merged
 def _act(world: World, index: int) -> None:
     me, status = world.fighters[index], world.status[0]
     me.move_x = me.move_y = 0.0

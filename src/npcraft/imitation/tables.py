@@ -74,17 +74,19 @@ def read_table(path: PathLike) -> dict[str, Any]:
     """Each column as numbers, or as (codes, texts)."""
     try:
         if Path(path).suffix.lower() == ".parquet":
-            table, comma = parquet.read_table(path), False
+            file, comma = parquet.ParquetFile(path), False
+            written = file.schema_arrow.names
+            columns = (file.read([name]).column(0) for name in written)  # one in memory at a time
         else:
             table, comma = _read_csv(path)
+            written, columns = table.column_names, table.columns
+        names = [name.strip() for name in written]
+        for name in (name for name in names if name and names.count(name) > 1):
+            raise InputError(f"there are two columns called {name!r}")
+        pairs = zip(names, columns, strict=True)
+        return {name: _column(name, column, comma) for name, column in pairs if name}
     except (OSError, pa.ArrowException) as error:
         raise InputError(f"cannot be read as a table: {error!s:.200}", file=path) from None
-    names = [name.strip() for name in table.column_names]
-    for name in (name for name in names if name and names.count(name) > 1):
-        raise InputError(f"there are two columns called {name!r}", file=path)
-    try:
-        pairs = zip(names, table.columns, strict=True)
-        return {name: _column(name, column, comma) for name, column in pairs if name}
     except InputError as error:
         raise InputError(error.cause, file=path) from None
 
@@ -132,7 +134,8 @@ def _column(name: str, column: Any, comma: bool) -> Any:
         or pa.types.is_floating(column.type)
         or pa.types.is_boolean(column.type)
     ):
-        return _finite(name, np.asarray(column.cast(pa.float64(), safe=False).to_numpy()))
+        kind = column.type if column.type == pa.float32() else pa.float64()
+        return _finite(name, np.asarray(column.cast(kind, safe=False).to_numpy()))
     coded = column.cast(pa.string()).fill_null("").combine_chunks().dictionary_encode()
     codes, texts = coded.indices.to_numpy(), coded.dictionary.to_pylist()
     numbers = [_number(text, comma) for text in texts]
