@@ -12,6 +12,7 @@ for name in sys.argv[1:] or [
     "own_game",
     "kinds",
     "learned",
+    "boards",
     "paths",
     "crowds",
     "commands",

@@ -179,7 +179,10 @@ def imitate(
     if brain is not None and out is not None:
         brain.save(out, overwrite=overwrite)
     guess = test.previous if test.previous.max() >= 0 else np.bincount(train.chosen).argmax()
-    held_out = f"{len(np.unique(test.groups)):,} of {len(np.union1d(train.groups, test.groups)):,} {test.grouping}"
+    held_out = (
+        f"{len(np.unique(test.groups)):,} of "
+        f"{len(np.union1d(train.groups, test.groups)):,} {test.grouping}"
+    )
     return Imitation(
         brain,
         fits,

@@ -11,6 +11,7 @@ import typer
 import npcraft
 from npcraft.cli import (
     battle,
+    board,
     calibrate,
     check,
     evolve,
@@ -56,6 +57,7 @@ for command in (
 ):
     app.command()(command)
 app.command(context_settings={"ignore_unknown_options": True})(path.path)  # for -3,4
+app.add_typer(board.app, name="board")
 
 
 def _print_version(asked: bool) -> None:

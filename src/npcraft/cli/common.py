@@ -47,7 +47,7 @@ def answer(as_json: bool, data: dict[str, Any], text: str) -> None:
 
 
 @contextmanager
-def progress(what: str) -> Iterator[Callable[[int, int, str], None]]:
+def progress(what: str) -> Iterator[Callable[[int, int | None, str], None]]:
     """Yield `update(done, total, detail)`, which draws a bar on stderr."""
     from rich import progress as bars
     from rich.console import Console
@@ -65,7 +65,7 @@ def progress(what: str) -> Iterator[Callable[[int, int, str], None]]:
     display = bars.Progress(*columns, console=console, refresh_per_second=5, redirect_stdout=False)
     task = display.add_task("", total=None)
 
-    def update(done: int, total: int, detail: str) -> None:
+    def update(done: int, total: int | None, detail: str) -> None:
         display.update(task, completed=done, total=total, description=detail)
         display.start()
 
