@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +11,15 @@ ROOT = Path(__file__).parent.parent
 NPCRAFT = [sys.executable, "-m", "npcraft"]
 DATA = Path(os.environ.get("NPCRAFT_DATA", ROOT.parent / "shared/data"))
 missed: list[str] = []
+
+# A small process starts the work, because a child's peak memory begins at its parent's.
+_STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - started, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
 
 
 class Finished(NamedTuple):
@@ -27,20 +35,17 @@ class Finished(NamedTuple):
 def run(*line: object, cores: int | None = None, env: dict[str, str] | None = None) -> Finished:
     """Time a process, held to some cores, and take its peak memory."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    started = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, line)),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _STOPWATCH, *map(str, line)],
+        capture_output=True,
         text=True,
         env=os.environ | (env or {}),
         preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-    ) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(map(str, line))}")
-    return Finished(output, time.perf_counter() - started, usage.ru_maxrss / 1024)
+    )
+    if done.returncode:
+        raise SystemExit(f"failed: {' '.join(map(str, line))}\n{done.stderr[-2000:]}")
+    output, _, figures = done.stdout.rstrip().rpartition("\n")
+    return Finished(output, *map(float, figures.split()))
 
 
 def show(what: str, figure: str, target: str = "", met: bool = True) -> None:

@@ -15,6 +15,7 @@ for name in sys.argv[1:] or [
     "boards",
     "paths",
     "crowds",
+    "studio",
     "commands",
 ]:
     print(name)

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from npcraft.errors import InputError
@@ -12,8 +13,28 @@ PathLike = str | os.PathLike[str]
 MEGABYTE = 1 << 20
 
 
+_confines: ContextVar[Path | None] = ContextVar("confines", default=None)
+
+
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """Within the block, a file cannot bring in another from outside the folder."""
+    token = _confines.set(folder.resolve())
+    try:
+        yield
+    finally:
+        _confines.reset(token)
+
+
+def refuse_outside(path: PathLike) -> None:
+    folder = _confines.get()
+    if folder is not None and not Path(os.path.realpath(path)).is_relative_to(folder):
+        raise InputError("is outside the folder that may be read here", file=path)
+
+
 def read_text(path: PathLike, *, limit: int) -> str:
     """Read a UTF-8 file of at most `limit` characters."""
+    refuse_outside(path)
     try:
         with open(path, encoding="utf-8-sig") as file:
             text = file.read(limit + 1)

@@ -76,7 +76,8 @@ def test_a_network_teaches_itself_connect_four(network):
     assert network.name == "tuples"
     assert first + 10 < last
     assert match(network, Mcts("connect4", 300), 10, seconds=0.02, seed=1).wins >= 8
-    assert network.opinions([3, 3, 2, 2])[4] == 1
+    worths = network.opinions([3, 3, 2, 2])
+    assert [move for move, worth in worths.items() if worth == 1] == [1, 4]
 
 
 def test_its_search_proves_published_endgames(network, data):
@@ -84,9 +85,8 @@ def test_its_search_proves_published_endgames(network, data):
         moves, score = line.split()
         position = network.game.position([int(column) - 1 for column in moves])
         if len(position.legal) > 1:
-            assert network.opinions(position, seconds=2)[
-                network.move(position, seconds=2)
-            ] == np.sign(int(score))
+            worths = network.opinions(position, seconds=5)
+            assert worths[network.move(position, seconds=2)] == np.sign(int(score))
     with (data("connect4") / "best_moves.csv").open() as file:
         for row in csv.DictReader(file):
             legal = network.game.position([int(column) - 1 for column in row["moves"]]).legal

@@ -48,6 +48,11 @@ def test_it_is_drawn_and_its_numbers_can_be_rewritten(name):
     for behaviour in set(brain.behaviours) - {"idle", "patrol"}:
         assert behaviour in picture
         assert behaviour in npcraft.show(brain)
+    lit = {
+        part.get("data-state")
+        for part in ElementTree.fromstring(diagram_svg(brain.diagram())).iter()
+    }
+    assert {None} < lit <= {None, "/", *brain.program.states}  # "/" is the box for every state
     vector = layout.normalised(np.random.default_rng(1).uniform(layout.low, layout.high))
     rewritten = brain.with_vector(vector)
     assert np.all(np.abs(rewritten.vector - vector) <= (layout.high - layout.low) / 500)

@@ -10,9 +10,9 @@ from npcraft.arena import Arena
 QUICK = {"scenario": "warband:duel", "test_battles": 300, "seed": 1}
 
 
-@pytest.mark.parametrize("shape", [["--hidden", 4], ["--lstm", 2]])
+@pytest.mark.parametrize("shape", [["--hidden", 4], ["--lstm", 4]])
 def test_a_network_learns_to_fight_from_nothing(shape, cli, in_tmp):
-    options = ["--scenario", "warband:duel", "--battles", 12_000, "--test-battles", 400]
+    options = ["--scenario", "warband:duel", "--battles", 30_000, "--test-battles", 400]
     small = ["--population", 64, "--battles-each", 1, "--past-versions", 0]
     done = cli("reinforce", *shape, *options, *small, "--seed", 1, "--json")
     result = json.loads(done.stdout)

@@ -18,6 +18,7 @@ from npcraft.brains import Brain
 from npcraft.errors import InputError, unknown, whole_number
 from npcraft.files import PathLike, refuse_existing
 from npcraft.imitation.examples import Examples, examples_of
+from npcraft.imitation.notebook import Notebook
 from npcraft.imitation.recorder import RESERVED, Recorder
 from npcraft.imitation.tables import read_table, writing_table
 from npcraft.jit import Array
@@ -88,7 +89,9 @@ def record(
     return table.rows
 
 
-def record_step(recorder: Recorder, battle: Battle, characters: Collection[Fighter]) -> None:
+def record_step(
+    recorder: Recorder | Notebook, battle: Battle, characters: Collection[Fighter]
+) -> None:
     """Take a step, and record what some characters did in it, whatever controls them.
 
     A raw move counts as `attack`, `navigate` towards the enemy, `retreat` from it, or `idle`.

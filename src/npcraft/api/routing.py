@@ -58,8 +58,13 @@ def compare_paths(
     partial: bool = False,
     budget: int | None = None,
     smooth: bool = False,
+    built: dict[str, Any] | None = None,
 ) -> dict[str, Route]:
-    """One query by several methods. `size` is for grids and waypoints, and `radius` for meshes."""
+    """One query by several methods. `size` is for grids and waypoints, and `radius` for meshes.
+
+    `built` keeps each method's graph for later queries with the same ground and options.
+    """
+    built = {} if built is None else built
     routes, on_grid = {}, isinstance(ground, nav.Grid)
     place = (
         ground.cells.point
@@ -72,15 +77,17 @@ def compare_paths(
             raise InputError(unknown("method", method, METHODS))
         if not on_grid and method != "mesh":
             raise InputError(f"a mesh has no cells, so the method {method!r} cannot be used on it")
-        built, nodes, options, smoother = _build(ground, method, diagonal, size, radius)
+        if method not in built:
+            built[method] = _build(ground, method, diagonal, size, radius)
+        graph, nodes, options, smoother = built[method]
         ask = functools.partial(
-            built.path, *ends.tolist(), partial=partial, budget=budget, **options
+            graph.path, *ends.tolist(), partial=partial, budget=budget, **options
         )
         path, started = ask(), time.perf_counter()
         ask()
         seconds = time.perf_counter() - started
         routes[method] = Route(
-            path, ground, built, nodes, seconds, ends, smoother(path) if smooth else None
+            path, ground, graph, nodes, seconds, ends, smoother(path) if smooth else None
         )
     return routes
 
@@ -99,7 +106,9 @@ def draw_paths(routes: Mapping[str, Route], out: PathLike, *, overwrite: bool = 
             f"{path.searched:,} expanded of {route.nodes:,} nodes, {route.seconds * 1e6:,.0f} µs",
         ]
         points = path.corners + (0.5 if method == "grid" else 0.0)
-        panels.append(Panel(method, caption, points, _lines(route.searched_on), route.curve))
+        panels.append(
+            Panel(method, caption, points, searched_lines(route.searched_on), route.curve)
+        )
     ground = route.ground
     if isinstance(ground, nav.Grid):
         costs, box = ground.costs, [0.0, 0.0, ground.width, ground.height]
@@ -131,7 +140,7 @@ def _build(
     return graph, len(graph.points), {}, smoother
 
 
-def _lines(searched: Any) -> list[Array]:
+def searched_lines(searched: Any) -> list[Array]:
     if isinstance(searched, nav.Grid):
         return []
     if isinstance(searched, nav.Waypoints):

@@ -9,6 +9,7 @@ import numpy as np
 from npcraft.arena import engine
 from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
 from npcraft.arena.facts import FACT_TYPES
+from npcraft.arena.insight import Insight, named_facts
 from npcraft.arena.library import BrainLike, ScenarioLike, load_brain, load_scenario
 from npcraft.arena.linking import EVENTS, link, with_members
 from npcraft.arena.orders import Do, Move
@@ -17,7 +18,7 @@ from npcraft.arena.scenario import Scenario
 from npcraft.arena.teams import ORDERS
 from npcraft.arena.world import NO_MIND, NOBODY, Attack
 from npcraft.brains import Brain, Character
-from npcraft.brains.instructions import STARTED
+from npcraft.brains.instructions import EFFECT_COUNT, STARTED, STATE
 from npcraft.chance import SEEDS
 from npcraft.errors import InputError, whole_number
 from npcraft.seeds import run_seed
@@ -106,14 +107,46 @@ class Battle:
 
     def replay(self) -> Replay:
         """The battle so far."""
+        return self.recorder.replay(self.winner)
+
+    @property
+    def recorder(self) -> Recorder:
+        """Its `frames` and `states` grow as the battle goes on."""
         if self._recorder is None:
             raise InputError("this battle was not recorded; start it with record=True")
-        return self._recorder.replay(self.winner)
+        return self._recorder
+
+    def insight(self) -> Insight:
+        """Everyone's facts, target and path, as they are now."""
+        return Insight(self._world)
+
+    def deciders(self) -> list["Fighter"]:
+        """The living whose brains began a behaviour anew in the last step."""
+        began = (
+            self._world.memories[: len(self.characters), STARTED] * self._world.fighters["health"]
+        )
+        return [self.characters[n] for n in np.flatnonzero(began) if self.characters[n].started]
+
+    def switch(self, team: int, brain: Brain) -> None:
+        """Give a team an edited brain. Characters keep their states, where those still exist."""
+        members, old = self.team(team), self.brains[team]
+        link([brain], list(self.scenario.zones))
+        self.brains[team], self._world.teams["mind"][team] = brain, NO_MIND
+        for character in (each for each in members if each.controller is old):
+            saved, events = (
+                character.mind.save() if character.mind else None,
+                character._record["events"],
+            )
+            character.controller, character._record["events"] = brain, events
+            if character.mind:
+                character.mind._restore(saved)
 
     def _record(self) -> None:
         if self._recorder is not None:
+            memories = self._world.memories[: len(self.characters)]
             states = [character.state or "" for character in self.characters]
-            speech = [(each.index, line) for each in self.characters for line in each.said]
+            speakers = np.flatnonzero(memories[:, EFFECT_COUNT]).tolist()
+            speech = [(index, line) for index in speakers for line in self.characters[index].said]
             self._recorder.add(self._world.fighters, states, speech)
 
     def _wake(self, index: int, brain: Brain) -> None:
@@ -184,7 +217,8 @@ class Fighter:
         """The state of its brain or, without a brain, its behaviour."""
         if not isinstance(self._controller, Brain):
             return self.behaviour
-        return self.mind.state if self.mind else None
+        states = (self._controller.members or self._controller).program.states
+        return states[int(self._battle._world.memories[self.index, STATE])] or None
 
     @property
     def mind(self) -> Character | None:
@@ -209,18 +243,19 @@ class Fighter:
     @property
     def facts(self) -> dict[str, float | bool | str]:
         """All that a brain could read in the next step."""
-        values = np.empty(len(FACT_TYPES))
+        values = np.empty((1, len(FACT_TYPES)))
         engine.read_facts(self._battle._world, self.index, values)
         world, zones = self._battle._world, self._battle.scenario.zones
         areas = int(world.areas[self._battle.scenario.grid.cells.number(self.position)])
         return {
-            **{
-                name: value != 0 if kind == "flag" else value
-                for (name, kind), value in zip(FACT_TYPES.items(), values.tolist(), strict=True)
-            },
+            **named_facts(values[0].tolist()),
             "order": ORDERS[world.teams[self.team]["order"]],
             **{f"inside_{zone}": bool(areas >> bit & 1) for bit, zone in enumerate(zones)},
         }
+
+    def can_reach(self, other: "Fighter") -> bool:
+        """With its weapon, or without one with its melee attack."""
+        return bool(math.dist(self.position, other.position) <= self._record["melee_range"])
 
     @property
     def gear(self) -> dict[str, str]:

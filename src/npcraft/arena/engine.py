@@ -81,8 +81,10 @@ def take_step(world: World) -> None:
 
 
 @entry
-def read_facts(bundle: World, index: int, values: Array) -> None:
+def read_facts(bundle: World, first: int, values: Array) -> None:
+    """A row for each fighter from `first` on."""
     world = by_reference(bundle)
     world.status[0].surveyed = NOBODY_SURVEYED
-    for fact in range(len(values)):
-        values[fact] = read_fact(fact, world, index)
+    for row in range(len(values)):
+        for fact in range(values.shape[1]):
+            values[row, fact] = read_fact(fact, world, first + row)

@@ -94,8 +94,9 @@ class Recorder:
         self._scenario = scenario
         self._brains = brains
         self._seed = seed
-        self._states: dict[str, int] = {}
-        self._frames: list[Frame] = []
+        self.states: list[str] = []
+        self.frames: list[Frame] = []
+        self._numbers: dict[str, int] = {}
         self._were_alive = np.ones(len(scenario.roster), bool)
         self._flying = ~self._were_alive
 
@@ -110,7 +111,7 @@ class Recorder:
             x=fighters["x"].round(3).tolist(),
             y=fighters["y"].round(3).tolist(),
             health=(np.ceil(fighters["health"] * 100 - 1e-9) / 100 + 0.0).tolist(),
-            state=[self._states.setdefault(state, len(self._states)) for state in states],
+            state=[self._numbers.setdefault(state, len(self._numbers)) for state in states],
             attacks=[
                 (who, whom, Attack(weapon).name.lower(), landed)
                 for who, (whom, weapon, landed) in zip(attackers.tolist(), attacks, strict=True)
@@ -118,7 +119,9 @@ class Recorder:
             speech=speech,
             blasts=fighters[["grenade_x", "grenade_y", "grenade_blast"]][burst].tolist(),
         )
-        self._frames.append(frame)
+        self.frames.append(frame)
+        if len(self._numbers) > len(self.states):
+            self.states[:] = self._numbers
 
     def replay(self, winner: int | None) -> Replay:
         scenario = self._scenario
@@ -134,8 +137,8 @@ class Recorder:
                 for name, brain in zip(scenario.teams, self._brains, strict=True)
             ],
             characters=[Actor(team=t, radius=r, max_health=h) for t, r, h in actors],
-            states=list(self._states),
+            states=list(self.states),
             zones={name: cells.tolist() for name, cells in scenario.zones.items()},
             winner=winner,
-            frames=list(self._frames),
+            frames=list(self.frames),
         )

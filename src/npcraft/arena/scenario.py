@@ -62,6 +62,7 @@ class Scenario:
         self.name = written.name or Path(file).stem
         self.steps_per_second = written.steps_per_second
         self.teams = tuple(team.name or f"team {n + 1}" for n, team in enumerate(written.teams))
+        self.presets = tuple(written.presets)
         self.grid = self._read_map(written.map)
         self.grid.locked = True
         self.armoury = Armoury(written.weapons, written.armours)

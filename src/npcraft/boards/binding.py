@@ -113,7 +113,7 @@ def _callbacks(names: Mapping[str, Any], shape: tuple[int, ...]) -> list[Any]:
     def callback(door: Callable[..., int], output: Any, dtype: Any) -> Any:
         def call(state: int, result: int, move: int) -> int:
             try:
-                given = np.frombuffer(state_type.from_address(state), np.int16)
+                given = np.frombuffer(memoryview(state_type.from_address(state)), np.int16)
                 return door(given, np.frombuffer(output.from_address(result), dtype), move)
             except BaseException:  # nothing can be raised through a kernel
                 return FAULT

@@ -61,8 +61,8 @@ def in_a_row(shape: tuple[int, ...], length: int, drops: bool) -> dict[str, Any]
 
     def draw(board: Array) -> str:
         if not drops:
-            marks = [" XO"[v] if v else str(n + 1) for n, v in enumerate(board.flat)]
-            return "\n".join(" ".join(row) for row in np.reshape(marks, shape))
+            cells = [" XO"[v] if v else str(n + 1) for n, v in enumerate(board.flat)]
+            return "\n".join(" ".join(row) for row in np.reshape(cells, shape))
         marks, keys = np.array(list(".XO"))[board], np.arange(1, moves + 1).reshape(shape[1:])
         if len(shape) == 2:
             return "\n".join(" ".join(map(str, row)) for row in [*marks, keys])

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from npcraft.boards.game import Game, Position
+from npcraft.boards.game import Game, Moves, Position
 from npcraft.boards.geometry import patches
 from npcraft.boards.learner import Learner
 from npcraft.boards.player import time_limit
@@ -17,6 +17,7 @@ from npcraft.boards.search import Temper, search, table_for
 from npcraft.boards.self_play import STEP, Habits, Journal, learn, play_games, review_game
 from npcraft.boards.table import Table
 from npcraft.boards.tuples import Network, new_network, new_view
+from npcraft.errors import real_number
 from npcraft.jit import Array
 
 _MOST_FILLINGS, _MOST_VALUES = 20_000, 19
@@ -77,6 +78,18 @@ class Tuples(Learner):
                 self._take_in(journal, pool, workers)
                 self.games += self.batch
 
+    def opinions(self, moves: Moves = (), *, seconds: float = 0.1) -> dict[int, float]:
+        """Each move gets a search of its own, since the search for the best neglects the others."""
+        position, worths = self._unfinished(moves), super().opinions(moves, seconds=0)
+        share = real_number("seconds", seconds, 0, 3_600) / len(worths)
+        with self._lock:
+            for move in worths:
+                if share and not (after := position.after(move)).over:
+                    value = float(self._search(after, share).nodes[0]["value"])
+                    worths[move] = value if position.player == 1 else -value
+            self.game.raise_faults()
+        return worths
+
     def _journal(self, games: int, moves: int) -> Journal:
         digits = np.zeros((games, moves, self.game.cells + 1), np.uint8)
         return Journal(digits, np.zeros((games, moves), STEP), np.zeros(games, np.int64))
@@ -121,13 +134,13 @@ class Tuples(Learner):
             )
             return table
 
-        if not seconds or len(position.legal) == 1:
+        if not seconds:
             return run(1, np.zeros(1, np.bool_))
         with time_limit(seconds) as stop:
             return run(2**24, stop)
 
     def _judge(self, position: Position, seconds: float) -> dict[int, tuple[Any, ...]]:
-        table, judged = self._search(position, seconds), {}
+        table, judged = self._search(position, seconds * (len(position.legal) > 1)), {}
         root = table.nodes[0]
         side, is_proven = int(root["side"]), root["low"] == root["high"]
         edges = table.edges[: root["count"]]
@@ -171,13 +184,14 @@ def _blank(game: Game, boards: Array, seed: int) -> Network:
 def _checked(game: Game, stored: Mapping[str, Array]) -> Network:
     cells, weights, (lowest, values) = stored["patches"], stored["weights"], stored["span"].tolist()
     if not (
-        (cells.ndim, cells.dtype, stored["span"].dtype) == (3, np.int64, np.int64)
+        cells.ndim == 3
+        and cells.dtype == stored["span"].dtype == np.int64
         and 0 <= cells.min() <= cells.max() < game.cells
         and 2 <= values <= 256
         and abs(lowest) < 2**15
         and all(
-            (each.shape, each.dtype)
-            == ((2, len(cells) * values ** min(cells.shape[2], 64)), np.float32)
+            each.shape == (2, len(cells) * values ** min(cells.shape[2], 64))
+            and each.dtype == np.float32
             and each.flags.c_contiguous
             and np.isfinite(each).all()
             for each in (weights, stored["seen"])

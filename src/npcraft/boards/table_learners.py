@@ -121,7 +121,7 @@ def _checked(game: Game, stored: Mapping[str, Array]) -> Table:
     is_open = nodes["count"] != 0 if nodes.dtype == NODE else None
     if not (
         (nodes.dtype, edges.dtype, states.dtype, nodes.ndim, edges.ndim)
-        == (NODE, EDGE, "<i2", 1, 1)
+        == (NODE, EDGE, np.dtype("<i2"), 1, 1)
         and states.shape == (len(nodes), len(game.rules.start))
         and np.all((nodes["first"] >= 0) & (nodes["count"] >= 0))
         and np.all((nodes["first"].astype(int) + nodes["count"])[is_open] <= len(edges))

@@ -22,6 +22,7 @@ DEFAULT_MINUTES = 9.5
 
 _SMALL, _SMALL_IN_PYTHON = 400_000, 60_000  # positions, up to symmetry
 _SLICE, _BETWEEN_SAVES = 0.3, 60  # seconds
+_BRIEF = 200  # moves; a match against MCTS costs the square of a game's length
 
 
 def train(
@@ -53,8 +54,7 @@ def train(
         raise InputError("to resume, give the player's file as out")
     if out is not None:
         _refuse_foreign_files(Path(out), resuming, overwrite)
-    if game.file:
-        check_game(game, games=30)
+    is_brief = not game.file or check_game(game, games=30).longest <= _BRIEF
     player = _resumed(str(out), game, learner, seed) if resuming else _new(game, learner, seed)
     goal = games if games is not None else player.games + player.default_games
     goal = 2_000_000_000 if games is None and minutes is not None else goal
@@ -67,7 +67,7 @@ def train(
             is_ours, saved = True, time.monotonic()
 
     yardsticks: dict[str, Player] = {"random moves": RandomPlayer(game)}
-    if not game.why_python:
+    if is_brief and not game.why_python:
         yardsticks["MCTS with 200 playouts"] = Mcts(game, 200)
     interrupted: list[bool] = []
     with deferred_interrupt(lambda: interrupted.append(True)):

@@ -25,6 +25,7 @@ from npcraft.cli import (
     record,
     reinforce,
     show,
+    studio,
     tournament,
     watch,
 )
@@ -54,6 +55,7 @@ for command in (
     show.show,
     extract.extract,
     watch.watch,
+    studio.studio,
 ):
     app.command()(command)
 app.command(context_settings={"ignore_unknown_options": True})(path.path)  # for -3,4

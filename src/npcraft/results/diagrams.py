@@ -117,6 +117,7 @@ class _Drawing:
         self._diagram = diagram
         self._colours = state_colours(diagram)
         self._cards: list[str] = []
+        self._backs: list[str] = []  # which a page can light up, as it can the cards
         self._marks: list[str] = []
         self._links: list[tuple[float, str, float]] = []
         self._y = 4.0
@@ -132,7 +133,7 @@ class _Drawing:
             f'width="{_WIDTH}" class="diagram" role="img" aria-label="{escape(diagram["name"])}" '
             'font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace" '
             'font-size="12"><rect width="100%" height="100%" fill="#fff"/>'
-            f"{''.join([*reversed(self._cards), *links, *self._marks])}</svg>"
+            f"{''.join([*reversed(self._cards), *self._backs, *links, *self._marks])}</svg>"
         )
 
     def _brain(self, diagram: Diagram) -> list[str]:
@@ -153,6 +154,12 @@ class _Drawing:
             top, colour = self._y, self._colours.get(line.get("state") or "", _INK)
             weight = 700 if line.get("state") or line["children"] else 400
             self._write(_label(line), left + 44 * ("curve" in line), right, colour, weight)
+            if line.get("state"):
+                self._backs.append(
+                    f'<rect x="{left - 2}" y="{top}" width="{right - left}" '
+                    f'height="{self._y - top + 1}" '
+                    f'rx="4" fill="none" data-state="{escape(line["state"])}"/>'
+                )
             if "curve" in line:
                 points = " ".join(
                     f"{left + 36 * x:.1f},{top + 15 - 13 * y:.1f}" for x, y in line["curve"]
@@ -193,7 +200,8 @@ class _Drawing:
         self._inner_cards(state, depth + 1)
         self._cards.append(
             f'<rect x="{left}" y="{top}" width="{right - left}" height="{self._y - top}" rx="8" '
-            f'fill="{"#fff" if depth % 2 else "#f6f8fb"}" stroke="{_EDGE}"/>'
+            f'fill="{"#fff" if depth % 2 else "#f6f8fb"}" stroke="{_EDGE}" '
+            f'data-state="{escape(state["name"] if title != "in every state" else "/")}"/>'
         )
         self._y += _PAD
 

@@ -41,7 +41,7 @@ def evolution_report(
         ),
         "</div>",
         _opponents(by_opponent or [("the game", tally)]),
-        _learning(history, checkpoints),
+        learning_charts(history, checkpoints),
     ]
     if replay is not None:
         sections += ["<h2>A battle</h2><p>The first of the test battles, whoever won it.</p>"]
@@ -52,7 +52,7 @@ def evolution_report(
         f"<figure><figcaption>Before</figcaption>{diagram_svg(before[0])}</figure>",
         f"<figure><figcaption>After</figcaption>{diagram_svg(diagram)}</figure></div>",
         f"<details><summary>best.yaml</summary><pre>{escape(brain_text)}</pre></details>",
-        _diversity(history),
+        diversity_charts(history),
     ]
     return page(f"Evolving {diagram['name']}", "\n".join(sections))
 
@@ -79,7 +79,7 @@ def _opponents(tallies: Sequence[tuple[str, Tally]]) -> str:
     )
 
 
-def _learning(history: History, checkpoints: Sequence[tuple[int, Tally]]) -> str:
+def learning_charts(history: History, checkpoints: Sequence[tuple[int, Tally]]) -> str:
     battles, axis = history["battles"], "battles of training"
     scores = [
         Line(battles, history["best_score"], _GREY),
@@ -101,7 +101,7 @@ def _learning(history: History, checkpoints: Sequence[tuple[int, Tally]]) -> str
     return f'<h2>Learning curve</h2><div class="pair">{"".join(figures)}</div>'
 
 
-def _diversity(history: History) -> str:
+def diversity_charts(history: History) -> str:
     groups = {name: values for name, values in history.items() if name.startswith(_DIVERSITY)}
     top = max(0.1, *(max(values) for values in groups.values()))
     figures = [

@@ -14,7 +14,7 @@ from npcraft.brains.games import Game
 from npcraft.errors import InputError, unknown, whole_number
 from npcraft.jit import Array
 from npcraft.results import Tally
-from npcraft.seeds import MOST_BATTLES, Purpose
+from npcraft.seeds import MOST_BATTLES, Purpose, battle_seeds
 from npcraft.training import finals
 from npcraft.training.cma import Cma
 from npcraft.training.genetic import GeneticAlgorithm
@@ -125,6 +125,17 @@ def evolve(run: Run, game: Game, on_progress: Callable[[Progress], None] | None)
     )
 
 
+def best_battle(run: Run, number: int) -> tuple[Brain, Brain, int]:
+    """A generation's best candidate, and the opponent and the seed of its best battle."""
+    generation, settings = run.generation(number), run.settings
+    candidate = int(generation.scores.mean(axis=1).argmax())
+    battle = run.seeds_before(generation.number) + int(generation.scores[candidate].argmax())
+    opponents = tuple(Brain(**opponent) for opponent in settings["against"])
+    pool = _with_past_versions(opponents, run.original, run, generation.number, {})
+    seed = battle_seeds(settings["seed"], Purpose.TRAINING, battle, 1)[0]
+    return run.brain(number, candidate), pool[battle % len(pool)], int(seed)
+
+
 def _search(
     run: Run,
     optimiser: Optimiser,
@@ -145,7 +156,8 @@ def _search(
             scores = _stored_scores(run, number, vectors)
             optimiser.tell(scores)
         else:
-            pool = _with_past_versions(trials, run, number, versions)
+            rivals = _with_past_versions(trials.opponents, trials.brain, run, number, versions)
+            pool = replace(trials, opponents=rivals)
             scores, results = pool.play(vectors, Purpose.TRAINING, seeds_used, each)
             optimiser.tell(scores)
             run.add(Generation(number, spent, vectors, scores, results, optimiser.finalists()[0]))
@@ -155,8 +167,8 @@ def _search(
 
 
 def _with_past_versions(
-    trials: Trials, run: Run, number: int, versions: dict[int, Brain]
-) -> Trials:
+    opponents: tuple[Brain, ...], brain: Brain, run: Run, number: int, versions: dict[int, Brain]
+) -> tuple[Brain, ...]:
     """A generation's opponents. They depend on stored generations alone, so a resume agrees."""
     wanted = range(_GENERATIONS_A_VERSION - 1, number, _GENERATIONS_A_VERSION)[::-1]
     wanted = wanted[: run.settings.get("past_versions", 0)]
@@ -165,12 +177,12 @@ def _with_past_versions(
     pool: list[Brain] = []
     for past in wanted:
         if past not in versions:
-            versions[past] = trials.brain.with_vector(run.generation(past).favourite)
+            versions[past] = brain.with_vector(run.generation(past).favourite)
         pool += [
-            *trials.opponents * (_SHARE_OF_THE_PAST - 1),
-            *[versions[past]] * len(trials.opponents),
+            *opponents * (_SHARE_OF_THE_PAST - 1),
+            *[versions[past]] * len(opponents),
         ]
-    return replace(trials, opponents=tuple(pool)) if pool else trials
+    return tuple(pool) or opponents
 
 
 def _stored_scores(run: Run, number: int, vectors: Array) -> Array:

@@ -29,7 +29,7 @@ def write_outputs(
     run: Run, folder: Path, evolution: Evolution, setting: str, replay: dict[str, Any] | None
 ) -> None:
     """`setting` says where and against whom it played, and `replay` is a battle to show in it."""
-    history = _history(run)
+    history = history_of(run)
     texts = {
         BEST: evolution.best.text,
         HISTORY: csv_text([list(history), *zip(*history.values(), strict=True)]),
@@ -58,8 +58,8 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _history(run: Run) -> dict[str, list[float]]:
-    """Columns with a row for each generation."""
+def history_of(run: Run, known: dict[str, list[float]] | None = None) -> dict[str, list[float]]:
+    """Columns with a row for each generation. What is `known` already is not read again."""
     layout = run.original.layout
     names = ["generation", "battles", "mean_score", "best_score", "training_win_rate"]
     names += [f"diversity {group.name}" for group in layout.groups]
@@ -68,11 +68,11 @@ def _history(run: Run) -> dict[str, list[float]]:
     scale = np.where(layout.is_odds, 0.5, 1 / (layout.high - layout.low))
     sizes = layout.per_gene(np.diff([*layout.starts, len(layout)]))
     scale = np.where(layout.is_weight, 1 / sizes, scale)  # for weights, the mean as it is
-    rows = []
-    for generation in run:
+    rows = [list(row) for row in zip(*(known or {}).values(), strict=True)]
+    for generation in map(run.generation, range(len(rows), len(run))):
         means = generation.scores.mean(axis=1)
         gaps = np.abs(generation.vectors - generation.vectors.mean(axis=0)).mean(axis=0) * scale
         figures = [means.mean(), means.max(), np.mean(generation.results == WIN)]
         figures += list(np.add.reduceat(gaps, layout.starts))
         rows.append([generation.number, generation.battles, *np.round(figures, 4).tolist()])
-    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+    return {name: [row[place] for row in rows] for place, name in enumerate(names)}

@@ -95,6 +95,11 @@ class Run:
             np.frombuffer(favourite, "<f8"),
         )
 
+    def seeds_before(self, generation: int) -> int:
+        """How many battles one candidate of each earlier generation played."""
+        each = "SELECT total(length(results) / candidates) FROM generations WHERE number < ?"
+        return int(self._query(each, generation)[0])
+
     def brain(self, generation: int = -1, candidate: int | None = None) -> Brain:
         """A candidate exactly as it played or, without one, the generation's favourite."""
         stored = self.generation(generation)

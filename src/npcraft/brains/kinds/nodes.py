@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from npcraft.brains.assembler import Label
 from npcraft.brains.instructions import CLOCK, Op
-from npcraft.brains.kinds.routine import LONG_AGO, Routine
+from npcraft.brains.kinds.routine import LONG_AGO, Outline, Routine
 from npcraft.documents import Where
 
 Emit = Callable[[], None]
@@ -107,12 +107,13 @@ class Instant(Node):
 class Act(Node):
     """Holds a behaviour until the game says how it ended."""
 
-    def __init__(self, name: str, do: tuple[str, Where], on_start: Emit) -> None:
+    def __init__(self, name: str, do: tuple[str, Where], on_start: Emit, drawn: Outline) -> None:
         super().__init__()
-        self._leaf = name, do, on_start
+        self._leaf, self._drawn = (name, do, on_start), drawn
 
     def _bind(self) -> None:
         self.thread.leaf(*self._leaf)
+        self._drawn["state"] = self.routine.activities[-1].name  # made unique only now
 
     def emit(self, exits: Exits) -> None:
         asm, host, holding, ended = self.asm, self.routine.host, Label(), Label()

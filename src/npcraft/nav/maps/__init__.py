@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from npcraft.errors import InputError, whole_number
-from npcraft.files import PathLike, read_text
+from npcraft.files import PathLike, read_text, refuse_outside
 from npcraft.nav.grid import Grid
 from npcraft.nav.maps.choices import Choice, listed
 from npcraft.nav.maps.text import MOST_CHARACTERS, parse_map
@@ -59,6 +59,7 @@ def load_map(
         if suffix in _IMAGES:
             from npcraft.nav.maps.images import read_image
 
+            refuse_outside(path)
             return read_image(Path(path), *choices)
         if suffix == ".mesh":
             raise InputError("is a navigation mesh, which has no cells; read it with NavMesh.load")

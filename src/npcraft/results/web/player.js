@@ -8,24 +8,25 @@ const SPEECH_SECONDS = 2.5;
 const LEAST_CELLS_IN_VIEW = 24;
 const MOST_CELLS_SHOWN_WHOLE = 64;
 
-const teamColour = (team) => TEAM_COLOURS[team % TEAM_COLOURS.length];
+export const teamColour = (team) => TEAM_COLOURS[team % TEAM_COLOURS.length];
 const mix = (from, to, share) => from + (to - from) * share;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-function element(tag, properties = {}, ...children) {
+export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
 export class Stage {
-  // `cast` has a replay's map, characters and states; `colours` maps a state's name to a colour.
+  // `cast` has a replay's map, characters and states; `colours.get(state, team)` gives a colour.
   constructor(canvas, cast, colours) {
     Object.assign(this, { canvas, cast, colours, pen: canvas.getContext("2d") });
     this.width = cast.map[0].length;
     this.height = cast.map.length;
     this.aspect = clamp(this.width / this.height, 1.3, 3);
     canvas.style.aspectRatio = this.aspect;
+    canvas.style.setProperty("--aspect", this.aspect);
     this.ground = element("canvas", { width: this.width, height: this.height });
     const pen = this.ground.getContext("2d");
     pen.fillStyle = FLOOR;
@@ -38,18 +39,21 @@ export class Stage {
     for (const [x, y] of Object.values(cast.zones ?? {}).flat()) pen.fillRect(x, y, 1, 1);
   }
 
-  // Paints the moment `share` of the way from one frame to the next. `speech` maps
-  // a character to what it is saying.
-  draw(frame, next, share, speech = new Map()) {
+  // Paints the moment `share` of the way from one frame to the next. `speech` maps a character
+  // to what it is saying, and `players` to who plays it. `underlay` paints beneath the characters.
+  draw(frame, next, share, speech = new Map(), players = new Map(), underlay = null) {
     const { canvas, pen } = this;
     const width = canvas.clientWidth;
-    canvas.width = width * devicePixelRatio;
-    canvas.height = canvas.width / this.aspect;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    if (canvas.width !== Math.round(width * devicePixelRatio) || !this.view) {
+      canvas.width = Math.round(width * devicePixelRatio);
+      canvas.height = canvas.width / this.aspect;
+    }
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     const spots = frame.x.map((x, i) => [mix(x, next.x[i], share), mix(frame.y[i], next.y[i], share)]);
     const { left, top, across } = this.#view(spots);
     const scale = width / across;
-    const at = spots.map(([x, y]) => [(x - left) * scale, (y - top) * scale]);
+    const project = ([x, y]) => [(x - left) * scale, (y - top) * scale];
+    const at = spots.map(project);
     pen.fillStyle = WALL;
     pen.fillRect(0, 0, width, width / this.aspect);
     pen.imageSmoothingEnabled = false;
@@ -57,6 +61,8 @@ export class Stage {
     const sizes = this.cast.characters.map(({ radius }) => Math.max(3, radius * scale));
     const living = [];
     frame.health.forEach((health, i) => (health > 0 ? living.push(i) : this.#cameAtAll(i, frame) && this.#grave(i, at[i], sizes[i])));
+    this.view = { pen, at, spots, sizes, project, living };
+    underlay?.(this.view);
     if (next !== frame) for (const attack of next.attacks) this.#attack(attack, at, sizes, share);
     pen.fillStyle = "#f0801a88";
     for (const [x, y, radius] of frame.blasts ?? []) {
@@ -68,9 +74,11 @@ export class Stage {
     const small = living.length > 24 || width < 500;
     const labels = [];
     for (const i of living.sort((a, b) => at[b][1] - at[a][1])) {
-      this.#label(this.cast.states[next.state[i]], at[i], sizes[i], small, labels);
+      const state = this.cast.states[next.state[i]];
+      const colour = players.has(i) ? WALL : this.colours.get(state, this.cast.characters[i].team);
+      this.#label(players.get(i) ?? state, colour, at[i], sizes[i], small, labels);
     }
-    for (const i of living) if (speech.has(i)) this.#label(`“${speech.get(i)}”`, at[i], sizes[i], false, labels);
+    for (const i of living) if (speech.has(i)) this.#label(`“${speech.get(i)}”`, WALL, at[i], sizes[i], false, labels);
   }
 
   // A small map is shown whole; on a large one the view follows the characters.
@@ -130,11 +138,11 @@ export class Stage {
   }
 
   // A label climbs above those in `placed`; in a crowd, one that finds no room is left out.
-  #label(state, [x, y], size, small, placed) {
+  #label(state, colour, [x, y], size, small, placed) {
     if (!state) return;
     const { pen } = this;
     const height = small ? 12 : 17;
-    pen.font = `600 ${small ? 9 : 12}px system-ui, sans-serif`;
+    pen.font = small ? "600 9px system-ui, sans-serif" : "600 12px system-ui, sans-serif";
     const width = pen.measureText(state).width + 8;
     let top = y - size - 8 - height;
     const covered = () =>
@@ -143,7 +151,7 @@ export class Stage {
       if (climbs > (small ? 2 : 8)) return;
     }
     placed.push({ x, top, width });
-    pen.fillStyle = this.colours.get(state) ?? WALL;
+    pen.fillStyle = colour ?? WALL;
     pen.beginPath();
     pen.roundRect(x - width / 2, top, width, height - 1, 4);
     pen.fill();

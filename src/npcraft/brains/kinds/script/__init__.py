@@ -221,10 +221,11 @@ class Script(NodeRoutine):
         def note() -> None:
             self.compiler.notes.append(self.noted(f"The step '{name}'", where, ()))
 
+        drawn = outline("")
         node: Node = (
             nodes.Idle(note)
             if step.do is None
-            else nodes.Act(name, (step.do, (*where, "do")), note)
+            else nodes.Act(name, (step.do, (*where, "do")), note, drawn)
         )
         seconds, key = (step.wait, "wait") if step.do is None else (step.seconds, "for")
         if seconds is not None:
@@ -239,5 +240,5 @@ class Script(NodeRoutine):
             seconds and f"for {seconds} s",
             step.until and f"until {step.until}",
         ]
-        drawn = outline(" ".join(filter(None, words)), state=step.do and self.host.prefix + name)
+        drawn["label"] = " ".join(filter(None, words))
         return nodes.Outcome(node, success=True, failure=True), [drawn]

@@ -64,8 +64,8 @@ class Tree(NodeRoutine):
         notes = ["inverted"] * written.invert + [f"{k} {v}" for k, v in marks.items() if v]
         if not drawn["label"]:
             drawn["label"], notes = ", ".join(notes), []
-        name = written.name or drawn["label"]
-        return self._decorated(node, written, place.where, name), drawn | {"notes": notes}
+        name, drawn["notes"] = written.name or drawn["label"], notes
+        return self._decorated(node, written, place.where, name), drawn
 
     def _body(self, written: TreeNode, place: _Place) -> tuple[Node, Outline]:
         kind, where = written.body, place.where
@@ -111,10 +111,8 @@ class Tree(NodeRoutine):
             self.compiler.notes.append(self.noted(f"The action '{name}'", where, place.reasons))
             self.actions(written.then, (*where, "then"))()
 
-        label = f"{name}: {do}" if written.name else do
-        return nodes.Act(name, (do, (*where, "do")), start), outline(
-            label, state=self.host.prefix + name
-        )
+        drawn = outline(f"{name}: {do}" if written.name else do)
+        return nodes.Act(name, (do, (*where, "do")), start, drawn), drawn
 
     def _subtree(self, name: str, place: _Place) -> tuple[Node, Outline]:
         if name not in self.host.subtrees:
