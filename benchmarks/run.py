@@ -17,6 +17,7 @@ for name in sys.argv[1:] or [
     "crowds",
     "studio",
     "commands",
+    "scale",
 ]:
     print(name)
     importlib.import_module(name).main()

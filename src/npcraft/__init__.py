@@ -11,6 +11,7 @@ _HOMES = {
     "npcraft.api.routing": ("compare_paths", "draw_paths"),
     "npcraft.api.learning": ("imitate", "record", "record_step"),
     "npcraft.api.reinforcing": ("reinforce",),
+    "npcraft.api.schemas": ("json_schema",),
     "npcraft.api.tournaments": ("tournament",),
     "npcraft.brains.models": ("network_brain",),
     "npcraft.imitation.recorder": ("Recorder",),
@@ -47,6 +48,7 @@ __all__ = [
     "evolve",
     "export",
     "imitate",
+    "json_schema",
     "load_brain",
     "load_replay",
     "load_scenario",
@@ -73,6 +75,7 @@ if TYPE_CHECKING:
     from npcraft.api.learning import imitate, record, record_step
     from npcraft.api.reinforcing import reinforce
     from npcraft.api.routing import compare_paths, draw_paths
+    from npcraft.api.schemas import json_schema
     from npcraft.api.tournaments import tournament
     from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
     from npcraft.brains import Brain, Character, Crowd, Difficulty, Effect, LiveBrain

@@ -3,11 +3,13 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
 
 import pydantic
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, ErrorDetails, PydanticCustomError, core_schema
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
@@ -34,8 +36,29 @@ class Span(NamedTuple):
     end: int
 
 
+@dataclass(frozen=True)
+class Shorthand:
+    """An annotation for a value that also has short forms."""
+
+    expand: Callable[[Any], Any]
+    forms: Callable[[JsonSchemaValue], list[JsonSchemaValue]]  # theirs, from the full form's schema
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self.expand, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: Any) -> JsonSchemaValue:
+        full = handler(schema)
+        return {"anyOf": [full, *self.forms(full)]}
+
+
+def json_types(*names: str) -> Callable[[JsonSchemaValue], list[JsonSchemaValue]]:
+    return lambda _: [{"type": name} for name in names]
+
+
 class Section(pydantic.BaseModel):
     """A mapping with fixed keys, in any letter case. A key left empty takes its default."""
+
+    short_forms: ClassVar[tuple[str, ...]] = ()  # the JSON types that `expand` takes
 
     model_config = pydantic.ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
@@ -81,7 +104,7 @@ def _known_format(version: int) -> int:
 
 
 AnyCase = pydantic.BeforeValidator(_lower)
-OneOrMany = pydantic.BeforeValidator(_listed)
+OneOrMany = Shorthand(_listed, lambda full: [full["items"]])
 Format = Annotated[int, pydantic.AfterValidator(_known_format)]
 
 
@@ -93,6 +116,7 @@ class Document:
         self.file = file
         self.span_uses: Counter[Span] = Counter()  # above 1 where an alias repeats a scalar
         self._lines: dict[Where, int] = {}
+        self._characters = 0
         self._spans: dict[Where, Span] = {}
         self._yaml = YAML(typ="safe", pure=True)
         self._yaml.max_depth = MOST_NESTING
@@ -206,11 +230,14 @@ class Document:
     def _plain(self, node: Node, where: Where, line: int) -> Any:
         self._lines[where] = line + 1
         self._lines.setdefault(_folded(where), line + 1)
-        if len(where) > MOST_NESTING or len(self._lines) > MOST_VALUES:
-            raise InputError(
-                f"holds over {MOST_VALUES:,} values or {MOST_NESTING} levels, aliases included",
-                file=self.file,
-            )
+        self._characters += len(node.value) + sum(len(k) for k in where[-1:] if isinstance(k, str))
+        if (
+            len(where) > MOST_NESTING
+            or len(self._lines) > MOST_VALUES
+            or self._characters > MOST_CHARACTERS
+        ):
+            limits = f"{MOST_VALUES:,} values, {MOST_NESTING} levels or 2 MB"
+            raise InputError(f"holds over {limits}, aliases included", file=self.file)
         if isinstance(node, SequenceNode):
             return [
                 self._plain(item, (*where, index), item.start_mark.line)

@@ -3,9 +3,10 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import TextIO
 
 from npcraft.errors import InputError
 
@@ -32,19 +33,32 @@ def refuse_outside(path: PathLike) -> None:
         raise InputError("is outside the folder that may be read here", file=path)
 
 
-def read_text(path: PathLike, *, limit: int) -> str:
-    """Read a UTF-8 file of at most `limit` characters."""
+@contextmanager
+def reading(path: PathLike, *, limit: int) -> Iterator[TextIO]:
+    """Open a UTF-8 file of at most `limit` bytes."""
     refuse_outside(path)
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
+        with Path(path).open(encoding="utf-8-sig") as file:
+            _refuse_large(path, os.fstat(file.fileno()).st_size, limit)
+            yield file
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save it as UTF-8", file=path) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", file=path) from None
-    if len(text) > limit:
-        raise InputError(f"is larger than the limit of {limit // MEGABYTE} MB", file=path)
-    return text
+
+
+def read_text(path: PathLike, *, limit: int) -> str:
+    pieces: list[str] = []
+    with reading(path, limit=limit) as file:
+        while piece := file.read(MEGABYTE):  # a pipe has no size to go by
+            _refuse_large(path, len(pieces) * MEGABYTE + len(piece), limit)
+            pieces.append(piece)
+    return "".join(pieces)
+
+
+def _refuse_large(path: PathLike, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"is larger than the limit of {limit // MEGABYTE:,} MB", file=path)
 
 
 def refuse_existing(path: PathLike, *, overwrite: bool) -> None:
@@ -70,6 +84,10 @@ def drafting(path: PathLike, *, overwrite: bool = False) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
+            if not overwrite:
+                with suppress(OSError):  # it exists, which is told below, or the disk has no links
+                    target.hardlink_to(draft)  # of two who write at once, only one gets the name
+                    return
             refuse_existing(path, overwrite=overwrite)
             draft.replace(target)
         finally:

@@ -14,7 +14,7 @@ from npcraft.arena.facts import SITUATION, WARBAND_BEHAVIOURS
 from npcraft.arena.library import BrainLike, ScenarioLike
 from npcraft.arena.parallel import RUNNING, TIMED_OUT, WON, ParallelBattles
 from npcraft.chance import SEEDS
-from npcraft.errors import missing_extra
+from npcraft.errors import InputError, missing_extra
 from npcraft.jit import Array
 
 with missing_extra("rl"):
@@ -64,6 +64,8 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
     def step(self, actions: dict[str, int]) -> tuple[Any, Any, Any, Any, Any]:
         if not self.agents:
             return {}, {}, {}, {}, {}
+        for agent in (agent for agent in self.agents if agent not in actions):
+            raise InputError(f"there is no action for {agent}, which is still in play")
         self._battles.step(
             np.array([[actions[a] if a in self.agents else 0 for a in self._places]])
         )

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -107,6 +108,9 @@ CLEAN = "Distance,Armed,Foe,Choice\n" + "".join(
         "My play test,,,\n\n" + CLEAN.replace("hit\n", "hit\n,,,\n", 3) + "\n\n",
         CLEAN.replace("Distance", "DISTANCE").replace("hit", "Hit", 2).replace("yes", "TRUE"),
         CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\r"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        re.sub(r"(\d)\.(\d+)", r'"\1,\2"', CLEAN),
     ],
 )
 def test_a_spreadsheet_is_read_however_it_was_saved(text, tmp_path):
@@ -127,6 +131,8 @@ def test_a_spreadsheet_is_read_however_it_was_saved(text, tmp_path):
         (CLEAN.replace("Choice", "Did"), "--choice"),
         (CLEAN.replace("run", "hit"), "only one choice"),
         (CLEAN.replace("elf,hit", "elf,", 1), "row 1 of the data has no choice"),
+        (CLEAN.replace(".", "").replace("\n25,", '\n"1,234",'), "could be 1234 or 1.234"),
+        ("x;choice\n1.234;a\n2;b\n", "could be 1234 or 1.234"),
         (CLEAN + "1,2\n", "Expected 4 columns"),
         ("", "column names"),
     ],
@@ -136,3 +142,22 @@ def test_a_faulty_sheet_is_refused_with_the_cause(text, cause, tmp_path):
     with pytest.raises(InputError, match=cause) as refusal:
         npcraft.imitate(tmp_path / "sheet.csv")
     assert "sheet.csv" in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1.234", "0,5", "2.000.000", "1.234,5", "1,250"], [1234, 0.5, 2e6, 1234.5, 1.25]),
+        (["1,234", "0.5", "2,000,000", "1,234.5", "1.250"], [1234, 0.5, 2e6, 1234.5, 1.25]),
+        (["1\xa0234,5", "12,5 %", "\N{MINUS SIGN}3", "1'000"], [1234.5, 0.125, -3, 1000]),
+    ],
+)
+def test_the_other_numbers_of_a_sheet_show_its_decimal_mark(cells, numbers, tmp_path):
+    text = "x;choice\n" + "".join(f"{cell};a\n" for cell in cells)
+    (tmp_path / "a.csv").write_text(text, encoding="utf-8")
+    assert read_table(tmp_path / "a.csv")["x"].tolist() == numbers
+
+
+def test_a_long_sheet_may_change_its_spelling_far_down(tmp_path):
+    (tmp_path / "a.csv").write_text("x;choice\n" + "1,125;a\n0,5;b\n" * 200_000 + "50%;a\n")
+    assert read_table(tmp_path / "a.csv")["x"].tolist() == [1.125, 0.5] * 200_000 + [0.5]

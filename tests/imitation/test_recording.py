@@ -9,6 +9,7 @@ import npcraft
 from npcraft import InputError, Recorder
 from npcraft.arena import Move
 from npcraft.arena.facts import SITUATION
+from npcraft.imitation import notebook
 from npcraft.imitation.tables import read_table
 from npcraft.seeds import Purpose, battle_seeds
 
@@ -71,3 +72,14 @@ def test_a_game_that_crashes_keeps_what_was_recorded(tmp_path):
     assert (tmp_path / "game.csv").read_text().splitlines()[1:] == [
         '0,0,"none","shoot",3,1,"\'=cmd()"'
     ]
+
+
+def test_a_full_notebook_keeps_its_latest_rows_in_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(notebook, "MOST_ROWS", 3)
+    kept = notebook.Notebook(["x"])
+    for x in range(5):
+        kept.add({"x": x}, "ab"[x % 2])
+    save = kept.saver()
+    kept.add({"x": 5}, "c")
+    save(tmp_path / "a.csv")
+    assert read_table(tmp_path / "a.csv")["x"].tolist() == [2, 3, 4]

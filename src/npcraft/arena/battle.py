@@ -58,7 +58,9 @@ class Battle:
         self._status = self._world.status[0]
         self._callbacks: dict[Fighter, Callable[[Fighter], Order]] = {}
         engine.begin_battle(self._world, self.scenario.roster, self.seed % SEEDS)
-        self.characters = tuple(Fighter(self, index) for index in range(len(self._world.fighters)))
+        self.characters: tuple[Fighter, ...] = tuple(
+            Fighter(self, index) for index in range(len(self._world.fighters))
+        )
         for character in self.characters:
             character.controller = self.brains[character.team]
         self._recorder = Recorder(self.scenario, self.brains, self.seed) if record else None
@@ -140,6 +142,10 @@ class Battle:
             character.controller, character._record["events"] = brain, events
             if character.mind:
                 character.mind._restore(saved)
+
+    def close(self) -> None:
+        """Let go of the characters, which refer back to it, so that its memory is freed at once."""
+        self.characters, self._callbacks = (), {}
 
     def _record(self) -> None:
         if self._recorder is not None:

@@ -1,6 +1,7 @@
 """Reads a player's file."""
 
 import json
+import tokenize
 import zipfile
 import zlib
 
@@ -25,6 +26,8 @@ _DAMAGE = (
     MemoryError,
     zipfile.BadZipFile,
     zlib.error,
+    tokenize.TokenError,
+    RuntimeError,  # as for an unknown compression, or a password
 )
 
 

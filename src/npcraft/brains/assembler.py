@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from npcraft.brains.instructions import CLOCK, FIRST_FACT, INSTRUCTION, ROLES, Op
+from npcraft.brains.instructions import CLOCK, FIRST_FACT, INSTRUCTION, MOST_INSTRUCTIONS, ROLES, Op
 from npcraft.brains.program import Value, most_effects, verify
+from npcraft.errors import InputError
 from npcraft.jit import Array
 
 
@@ -71,6 +72,8 @@ class Assembler:
         self._scratch_used = 0
 
     def emit(self, op: Op, a: int | Label = 0, b: int = 0, c: int = 0) -> None:
+        if len(self._code) == MOST_INSTRUCTIONS:
+            raise InputError(f"a brain may compile to at most {MOST_INSTRUCTIONS:,} instructions")
         self._code.append((op, a, b, c))
         self._joined = False
 

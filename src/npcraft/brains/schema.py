@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 
 from npcraft.brains.vocabulary import Declared
-from npcraft.documents import AnyCase, Format, OneOrMany, Section
+from npcraft.documents import AnyCase, Format, OneOrMany, Section, Shorthand, json_types
 from npcraft.errors import unknown
 
 _TYPE_NAMES = {
@@ -47,10 +47,10 @@ def _plain(written: Any) -> float | bool | str:
     raise ValueError(f"expected a finite number, true, false or text, not {written!r:.40}")
 
 
-Source = Annotated[str, pydantic.BeforeValidator(_source)]  # an expression or an action
+Source = Annotated[str, Shorthand(_source, json_types("boolean"))]  # an expression or an action
 Actions = Annotated[list[Source], OneOrMany]
-Plain = Annotated[float | bool | str, pydantic.PlainValidator(_plain)]
-Named = pydantic.BeforeValidator(_named)
+Plain = Annotated[float | bool | str, pydantic.PlainValidator(_plain, float | bool | str)]
+Named = Shorthand(_named, json_types("array", "string"))
 
 
 def _is_percentage(written: Any) -> bool:
@@ -77,8 +77,9 @@ def _odds(written: Any) -> Any:
     return written
 
 
-Weight = Annotated[float, pydantic.Field(ge=0, le=1e15), pydantic.BeforeValidator(_weight)]
-Odds = Annotated[dict[str, Weight], pydantic.BeforeValidator(_odds)]
+_OrPercentage = Shorthand(_weight, lambda _: [{"type": "string", "pattern": "%$"}])
+Weight = Annotated[float, pydantic.Field(ge=0, le=1e15), _OrPercentage]
+Odds = Annotated[dict[str, Weight], Shorthand(_odds, json_types("string", "number"))]
 
 
 def _at_most_one(chance: float) -> float:
@@ -91,9 +92,14 @@ Chance = Annotated[Weight, pydantic.AfterValidator(_at_most_one)]
 
 
 class Param(Section):
+    short_forms = "number", "boolean", "string"
+
     value: Plain
+    """A number, a flag or a text."""
     range: tuple[float, float] | None = None
+    """`[lowest, highest]`, which makes it tunable."""
     handicap: bool = False
+    """`calibrate` moves it, and `evolve` never does."""
 
     @classmethod
     def expand(cls, written: Any) -> Any:
@@ -122,7 +128,7 @@ def _amount(written: Any) -> Any:
 
 
 # A number, an expression, or a param without a name of its own.
-Amount = Annotated[str | Param, pydantic.PlainValidator(_amount)]
+Amount = Annotated[str | Param, pydantic.PlainValidator(_amount, str | Param)]
 
 
 def amount_text(amount: Amount) -> str:
@@ -139,17 +145,33 @@ def _seconds(param: Param) -> Param:
     return param
 
 
+_Type = Annotated[Declared, pydantic.PlainValidator(_declared, str | list[str] | None)]
+
+
 class BrainFile(Section):
     format: Format = 1
+    """The version of the file's format."""
     name: str | None = None
+    """The file's name, if left out."""
     kind: Annotated[str, AnyCase] = "machine"
+    """If left out, it is told from the other keys."""
     game: Annotated[str, AnyCase] | None = None
+    """`arena` or `team`, in place of `facts` and `behaviours`."""
     odds: Annotated[Literal["written", "random"], AnyCase] = "written"
-    facts: Annotated[dict[str, Annotated[Declared, pydantic.PlainValidator(_declared)]], Named] = {}
+    """`random` draws all unlocked odds afresh for each character or battle."""
+    facts: Annotated[dict[str, _Type], Named] = {}
+    """What the game tells the brain: names, each perhaps with `number`, `flag` or its choices."""
     behaviours: Annotated[list[str], OneOrMany] = []
+    """What the game can do."""
     reaction_time: Annotated[Param, pydantic.AfterValidator(_seconds)] | None = None
+    """The seconds by which facts and events come late."""
     zones: Annotated[list[str], OneOrMany] = []
+    """Names, each of which adds the fact `inside_NAME`."""
     members: dict[str, Any] | None = None
+    """The brain of those who take this one's orders."""
     params: dict[str, Param] = {}
+    """Constants, by name."""
     variables: dict[str, Plain] = {}
+    """Each character's own values, by name, as they begin."""
     events: Annotated[dict[str, Source | None], Named] = {}
+    """Names that the game sends, or `name: condition` for one that the brain raises."""

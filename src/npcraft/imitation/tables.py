@@ -1,9 +1,7 @@
 """Data sets on disk, as Parquet or CSV."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,17 +9,16 @@ from typing import Any
 import numpy as np
 
 from npcraft.errors import InputError, missing_extra
-from npcraft.files import MEGABYTE, PathLike, drafting, read_text
+from npcraft.files import PathLike, drafting
+from npcraft.imitation.spreadsheets import Spreadsheet, number_in_text
 from npcraft.results.tables import as_text_cell
 
 with missing_extra("learn"):
     import pyarrow as pa
-    from pyarrow import compute, parquet
     from pyarrow import csv as arrow_csv
+    from pyarrow import parquet
 
-MOST_CHARACTERS = 2_000 * MEGABYTE
-
-_TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+MOST_VALUES = 1_000_000_000
 
 
 class TableWriter:
@@ -72,73 +69,44 @@ def writing_table(path: PathLike, *, overwrite: bool) -> Iterator[TableWriter]:
 
 def read_table(path: PathLike) -> dict[str, Any]:
     """Each column as numbers, or as (codes, texts)."""
+    number: Callable[[str], float | None]
     try:
         if Path(path).suffix.lower() == ".parquet":
-            file, comma = parquet.ParquetFile(path), False
+            file, number = parquet.ParquetFile(path), number_in_text
             written = file.schema_arrow.names
-            columns = (file.read([name]).column(0) for name in written)  # one in memory at a time
+            if file.metadata.num_rows * len(written) > MOST_VALUES:
+                raise InputError(f"holds more than {MOST_VALUES:,} values")
+            columns: Iterator[Any] = (file.read([name]).column(0) for name in written)
         else:
-            table, comma = _read_csv(path)
-            written, columns = table.column_names, table.columns
+            sheet = Spreadsheet(path)
+            written, columns, number = sheet.names, sheet.columns(), sheet.number
         names = [name.strip() for name in written]
-        for name in (name for name in names if name and names.count(name) > 1):
+        for name in (name for name, count in Counter(names).items() if name and count > 1):
             raise InputError(f"there are two columns called {name!r}")
         pairs = zip(names, columns, strict=True)
-        return {name: _column(name, column, comma) for name, column in pairs if name}
-    except (OSError, pa.ArrowException) as error:
+        table = {name: _column(name, column, number) for name, column in pairs if name}
+        if len({len(c[0] if isinstance(c, tuple) else c) for c in table.values()}) > 1:
+            raise InputError("is damaged: its columns differ in length")
+        return table
+    except (OSError, UnicodeError, pa.ArrowException) as error:
         raise InputError(f"cannot be read as a table: {error!s:.200}", file=path) from None
     except InputError as error:
         raise InputError(error.cause, file=path) from None
+    finally:
+        pa.default_memory_pool().release_unused()
 
 
-def _read_csv(path: PathLike) -> tuple[Any, bool]:
-    """All as text, and whether a comma can be a decimal point."""
-    text = read_text(path, limit=MOST_CHARACTERS)
-    lines = text[:MEGABYTE].splitlines()[:200]
-    separator = max(
-        ",;\t|",
-        key=lambda mark: sorted(len(row) for row in csv.reader(lines or [""], delimiter=mark))[
-            len(lines) * 3 // 4
-        ],
-    )
-    rows = list(csv.reader(lines, delimiter=separator))
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if max(filled, default=0) < 2:
-        raise InputError("expected a row of column names, and rows of facts and choices", file=path)
-    top = next(
-        number for number, count in enumerate(filled) if 2 * count > max(filled) and count > 1
-    )
-    body = text.split("\n", top + 1)[-1] if text.count("\n") > top else ""
-    if not re.search(r"\w", body):
-        raise InputError("has no rows under its column names", file=path)
-    keys = [str(number) for number in range(len(rows[top]))]
-    table = arrow_csv.read_csv(
-        io.BytesIO(body.encode()),
-        arrow_csv.ReadOptions(column_names=keys),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            invalid_row_handler=lambda row: (
-                "error" if row.text.strip(f' \t"{separator}') else "skip"
-            ),
-        ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string())),
-    )
-    table = pa.table([compute.utf8_trim_whitespace(column) for column in table.columns], rows[top])
-    used = np.any([compute.not_equal(column, "").to_numpy() for column in table.columns], axis=0)
-    return table.filter(used), separator != ","
-
-
-def _column(name: str, column: Any, comma: bool) -> Any:
+def _column(name: str, column: Any, number_in: Callable[[str], float | None]) -> Any:
     if (
         pa.types.is_integer(column.type)
         or pa.types.is_floating(column.type)
         or pa.types.is_boolean(column.type)
     ):
         kind = column.type if column.type == pa.float32() else pa.float64()
-        return _finite(name, np.asarray(column.cast(kind, safe=False).to_numpy()))
+        return _finite(name, np.array(column.cast(kind, safe=False).to_numpy()))
     coded = column.cast(pa.string()).fill_null("").combine_chunks().dictionary_encode()
     codes, texts = coded.indices.to_numpy(), coded.dictionary.to_pylist()
-    numbers = [_number(text, comma) for text in texts]
+    numbers = list(map(number_in, texts))
     if 2 * sum(number is not None for number in numbers) <= len(numbers) - ("" in texts):
         return codes, texts
     for code in (code for code, number in enumerate(numbers) if number is None):
@@ -147,14 +115,6 @@ def _column(name: str, column: Any, comma: bool) -> Any:
             f"in row {row} of the data, {name!r} is {texts[code]!r:.40} where a number is due"
         )
     return _finite(name, np.array(numbers, np.float64)[codes])
-
-
-def _number(text: str, comma: bool) -> float | None:
-    text = _TRUTHS.get(text.lower(), text.replace(",", ".") if comma else text)
-    try:
-        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-    except ValueError:
-        return None
 
 
 def _finite(name: str, values: Any) -> Any:

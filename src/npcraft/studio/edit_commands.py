@@ -44,6 +44,8 @@ async def _change(
     async with hub.locks["drafts"]:
         made = await asyncio.to_thread(make, _draft(room, team))
         view = await asyncio.to_thread(lambda: made.view)
+        if room.number not in hub.rooms:
+            raise InputError("this room has been closed")
         room.drafts[team] = made
         room.take_up(team)
     _tell_hosts(room, {"is": "brain", "team": team, **view}, but=by)

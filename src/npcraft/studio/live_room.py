@@ -8,6 +8,7 @@ from typing import Any
 from npcraft.api.learning import record_step
 from npcraft.arena import Battle, Fighter, Move, Scenario
 from npcraft.arena.battle import Order
+from npcraft.arena.facts import SITUATION
 from npcraft.errors import InputError
 from npcraft.imitation.notebook import Notebook
 from npcraft.seeds import run_seed
@@ -53,7 +54,7 @@ class LiveRoom(Room):
             raise InputError(f"a room holds at most {MOST_CHARACTERS:,} characters")
         self.scenario, self.drafts, self._seed = scenario, drafts, run_seed(seed)
         self.score = [0] * (len(drafts) + 1)  # each team's wins, and then the draws
-        self.notebook = Notebook()  # of what people have done
+        self.notebook = Notebook(SITUATION)  # of what people have done
         self._seats: dict[Client, tuple[int, Hands]] = {}
         self._kept: dict[str, int] = {}  # the characters of those who dropped out, by identity
         self._new_battle()
@@ -211,7 +212,12 @@ class LiveRoom(Room):
             self.score[-1 if battle.winner is None else battle.winner] += 1
             self._announce()
 
+    def end(self) -> None:
+        super().end()
+        self.battle.close()
+
     def _again(self) -> None:
+        self.battle.close()
         self._new_battle()
         self.position = 0
         for client in self.watchers:

@@ -130,12 +130,13 @@ def equip(client: Client, weapon: str | None = None, armour: str | None = None) 
 
 @command()
 async def save_play(client: Client) -> Any:
-    workspace, notebook = client.hub.workspace, live_room(client).notebook.copy()
+    workspace, notebook = client.hub.workspace, live_room(client).notebook
     if not notebook:
         raise InputError("nobody has played in this room yet")
     name = workspace.free_name("play", ".csv")
-    await to_thread(notebook.save, workspace.place(name))
-    return {"file": name, "rows": len(notebook)}
+    rows = len(notebook)
+    await to_thread(notebook.saver(), workspace.place(name))
+    return {"file": name, "rows": rows}
 
 
 @command()

@@ -72,7 +72,8 @@ class Run:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return dict(self.note("settings"))
+        with _as_input_errors(self.folder):
+            return dict(self.note("settings"))
 
     def generation(self, number: int) -> Generation:
         """One generation, counted from 0, or from the end if negative."""
@@ -83,17 +84,16 @@ class Run:
             cause = f"has {len(self)} generations, counted from 0, so no generation {number}"
             raise InputError(cause, file=self.folder)
         number, battles, candidates, vectors, scores, results, favourite = row
-        is_halved = len(vectors) < candidates * len(favourite)
-        return Generation(
-            number,
-            battles,
-            np.frombuffer(vectors, "<f2" if is_halved else "<f8")
-            .astype(float)
-            .reshape(candidates, -1),
-            np.frombuffer(scores, "<f8").reshape(candidates, -1),
-            np.frombuffer(results, "i1").reshape(candidates, -1),
-            np.frombuffer(favourite, "<f8"),
-        )
+        with _as_input_errors(self.folder):
+            precision = "<f2" if len(vectors) < candidates * len(favourite) else "<f8"
+            return Generation(
+                number,
+                battles,
+                np.frombuffer(vectors, precision).astype(float).reshape(candidates, -1),
+                np.frombuffer(scores, "<f8").reshape(candidates, -1),
+                np.frombuffer(results, "i1").reshape(candidates, -1),
+                np.frombuffer(favourite, "<f8"),
+            )
 
     def seeds_before(self, generation: int) -> int:
         """How many battles one candidate of each earlier generation played."""
@@ -111,7 +111,8 @@ class Run:
     @cached_property
     def original(self) -> Brain:
         """The brain as its author wrote it."""
-        return Brain(**self.settings["brain"])
+        with _as_input_errors(self.folder):
+            return Brain(**self.settings["brain"])
 
     def copy_to(self, folder: Path) -> None:
         with drafting(folder / FILE_NAME) as draft, closing(sqlite3.connect(draft)) as copy:
@@ -131,7 +132,8 @@ class Run:
 
     def note(self, name: str) -> Any:
         row = self._query("SELECT json FROM notes WHERE name = ?", name)
-        return json.loads(row[0]) if row else None
+        with _as_input_errors(self.folder):
+            return json.loads(row[0]) if row else None
 
     def set_note(self, name: str, value: Any) -> None:
         self._query("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
@@ -180,5 +182,7 @@ def _as_input_errors(folder: Path | None) -> Iterator[None]:
         yield
     except sqlite3.IntegrityError:
         raise InputError("another process is writing this run; let it finish", file=file) from None
-    except sqlite3.Error as error:
+    except InputError:
+        raise
+    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:  # the others come of damage
         raise InputError(f"the run cannot be used: {error}", file=file) from None

@@ -17,8 +17,11 @@ _MOST_SHOWN = 40  # inputs, in `explain`
 
 class ClassifierFile(BrainFile):
     choices: Annotated[list[str], pydantic.Field(min_length=1, max_length=1000)]
+    """The behaviours that it chooses between."""
     inputs: Annotated[list[Source], pydantic.Field(max_length=10_000)] = []
+    """Expressions, which may use `previous`."""
     idle: None = None
+    """Unused, since it always chooses."""
 
 
 class Classifier(Routine):

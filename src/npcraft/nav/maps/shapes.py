@@ -9,6 +9,7 @@ from shapely import affinity
 from npcraft.jit import Array
 from npcraft.nav.cells import check_size
 from npcraft.nav.maps.tiled_files import Node
+from npcraft.nav.points import MOST_COORDINATE
 
 _OVERSHOOT = 0.1  # of a cell: a thick shape that was drawn by eye may stray this far into the next
 _HAIR = 1e-6
@@ -19,6 +20,8 @@ def outline_of(thing: Node) -> Any:
     for kind in ("polygon", "polyline"):
         if thing.get(kind):
             points = [(float(point["x"]), float(point["y"])) for point in thing[kind]]
+            if not np.all(np.abs(points) <= MOST_COORDINATE):
+                raise ValueError(f"a {kind} reaches beyond ±{MOST_COORDINATE:g}")
             if kind == "polygon" and len(points) > 2:
                 return shapely.make_valid(shapely.Polygon(points))
             return shapely.LineString(points * (1 + (len(points) == 1)))

@@ -28,10 +28,16 @@ NODE = np.dtype([("input", "<i2"), ("choice", "<i2"), ("last", "?"), ("value", "
 
 
 class Question(Section):
+    short_forms = ("string",)
+
     test: Source | None = pydantic.Field(None, alias="if")
+    """A condition."""
     then: "Question | None" = None
+    """A choice, or another question, for when it holds."""
     otherwise: "Question | None" = pydantic.Field(None, alias="else")
+    """The same, for when it does not."""
     do: str | None = None
+    """A choice, in place of the other three."""
 
     @classmethod
     def expand(cls, written: Any) -> Any:
@@ -48,7 +54,9 @@ class Question(Section):
 
 class DecisionFile(ClassifierFile):
     ask: Question | None = None
+    """The first question."""
     forest: str | None = None
+    """Packed trees, as `imitate` writes them, in place of `ask`."""
 
     @pydantic.model_validator(mode="after")
     def _has_one_model(self) -> Self:
@@ -106,7 +114,7 @@ class Decision(Classifier):
 
     def _unpacked(self, text: str) -> Array:
         damaged = self.compiler.document.error(
-            ("forest",), "this forest is damaged; train it again"
+            ("forest",), f"this forest is damaged, or has over {MOST_NODES:,} nodes; train it again"
         )
         try:
             data = zlib.decompressobj().decompress(

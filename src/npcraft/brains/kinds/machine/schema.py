@@ -17,12 +17,19 @@ _KINDS = ("tree", "planner", "script", "utility", "profile")
 
 class Rule(Section):
     when: Source | None = None
+    """It fires when this becomes true."""
     event: str | None = None
+    """It fires each time that this happens."""
     guard: Source | None = pydantic.Field(None, alias="if")
+    """A further condition."""
     cooldown: Source | None = None
+    """Seconds before it can fire again."""
     then: Actions = []
+    """Actions."""
     to: Odds = {}
+    """A state, `stay`, or odds such as `{chase: 75%, flee: 25%}`."""
     locked: bool = False
+    """Keeps its odds from being tuned."""
 
     @pydantic.model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -45,17 +52,29 @@ Rules = Annotated[list[Rule], OneOrMany]
 
 class StateBody(Section):
     do: str | None = None
+    """Its behaviour, perhaps with arguments. By default, the state's name."""
     enter: Actions = []
+    """Actions for when it is entered."""
     exit: Actions = []
+    """Actions for when it is left."""
     on: Rules = []
+    """Its rules."""
     start: str | None = None
+    """The first of its inner states."""
     states: dict[str, "StateBody"] = {}
+    """Inner states, by name."""
     tree: TreeNode | None = None
+    """A tree that runs in it."""
     planner: PlannerBody | None = None
+    """A planner that runs in it."""
     script: ScriptBody | None = None
+    """A script that runs in it."""
     utility: UtilityBody | None = None
+    """Options that are scored in it."""
     profile: ProfileBody | None = None
+    """A profile that chooses in it."""
     idle: str | None = None
+    """The behaviour for when what it holds has nothing to do."""
 
     @property
     def holds(self) -> str | None:
@@ -74,6 +93,10 @@ class StateBody(Section):
 
 class MachineFile(BrainFile):
     subtrees: dict[str, TreeNode] = {}
+    """Nodes that its states' trees can use, by name."""
     on: Rules = []
+    """Rules that hold in every state."""
     start: str | None = None
+    """The first state. By default, the first that is written."""
     states: Annotated[dict[str, StateBody], pydantic.Field(min_length=1)]
+    """The states, by name."""

@@ -26,8 +26,11 @@ class Layer(Section):
     activation: Annotated[Literal["relu", "tanh", "logistic", "identity", "lstm"], AnyCase] = (
         "identity"
     )
+    """What is applied to its sums."""
     weights: Annotated[list[list[float]], pydantic.Field(min_length=1)]
+    """A row for each input, and a column for each unit."""
     biases: Annotated[list[float], pydantic.Field(min_length=1)]
+    """One for each column."""
 
     @pydantic.model_validator(mode="after")
     def _is_a_table(self) -> Self:
@@ -43,9 +46,12 @@ class Layer(Section):
 
 
 class NetworkFile(ClassifierFile):
-    centres: list[float] = []  # an input is taken as (input - centre) * scale
+    centres: list[float] = []
+    """What is taken from each input."""
     scales: list[float] = []
+    """What each is then multiplied by."""
     layers: Annotated[list[Layer], pydantic.Field(min_length=1)]
+    """From first to last. The highest output wins."""
 
 
 class Network(Classifier):

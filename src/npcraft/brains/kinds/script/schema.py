@@ -21,19 +21,34 @@ def _one_of(model: Section, keys: tuple[str, ...], what: str) -> None:
 
 
 class Step(Section):
+    short_forms = ("string",)
+
     say: Annotated[list[Source], OneOrMany] = []
+    """A line, or several to draw from."""
     do: str | None = None
+    """Holds a behaviour until the game finishes it."""
     seconds: Source | None = pydantic.Field(None, alias="for")
+    """Ends a `do` after so many seconds."""
     until: Source | None = None
+    """Ends a `do` or a `wait` when this holds; alone, it idles until then."""
     wait: Source | None = None
+    """Idles for so many seconds."""
     set: Actions = []
+    """Actions that set variables."""
     effect: Actions = []
+    """Effects for the game to carry out."""
     test: Source | None = pydantic.Field(None, alias="if")
+    """Runs `then` if this holds."""
     chance: Chance | None = None
+    """Runs `then` with this chance."""
     locked: bool = False
+    """Keeps its chance from being tuned."""
     repeat: Source | None = None
+    """Runs `then` a number of times, or `forever`."""
     then: Annotated[list["Step"], OneOrMany] = []
+    """Steps."""
     otherwise: Annotated[list["Step"], OneOrMany] = pydantic.Field([], alias="else")
+    """Steps for when `if` or `chance` says no."""
 
     @classmethod
     def expand(cls, written: Any) -> Any:
@@ -60,18 +75,31 @@ Steps = Annotated[list[Step], OneOrMany]
 
 class Trigger(Section):
     name: str | None = None
+    """For `explain` and diagrams."""
     event: str | None = None
+    """It fires each time that this happens."""
     when: Source | None = None
+    """It fires when this becomes true."""
     entered: str | None = None
+    """It fires when the character enters this zone."""
     left: str | None = None
+    """It fires when the character leaves this zone."""
     every: Source | None = None
+    """It fires every so many seconds."""
     after: Source | None = None
+    """It fires after so many seconds."""
     guard: Source | None = pydantic.Field(None, alias="if")
+    """A further condition."""
     chance: Chance | None = None
+    """That it fires."""
     locked: bool = False
+    """Keeps its chance from being tuned."""
     cooldown: Source | None = None
+    """Seconds before it can fire again."""
     once: bool = False
+    """It fires only the first time."""
     then: Annotated[Steps, pydantic.Field(min_length=1)]
+    """Its steps."""
 
     @pydantic.model_validator(mode="after")
     def _has_one_cause(self) -> Self:
@@ -80,9 +108,14 @@ class Trigger(Section):
 
 
 class ScriptBody(Section):
+    short_forms = ("array",)
+
     start: Steps = []
+    """Steps that run once, first."""
     on: Annotated[list[Trigger], OneOrMany] = []
+    """Triggers."""
     usually: Steps = []
+    """Steps that go round whenever nothing else runs."""
 
     @classmethod
     def expand(cls, written: Any) -> Any:
@@ -99,3 +132,4 @@ class ScriptBody(Section):
 
 class ScriptFile(BrainFile, ScriptBody):
     idle: str | None = None
+    """The behaviour for when it has nothing to do."""

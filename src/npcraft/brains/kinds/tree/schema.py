@@ -13,26 +13,48 @@ _Children = Annotated[list["TreeNode"], pydantic.Field(min_length=1)] | None
 
 
 class TreeNode(Section):
+    short_forms = ("string",)
+
     name: str | None = None
+    """For `state`, `explain` and diagrams."""
     sequence: _Children = None
+    """Runs these until one fails."""
     selector: _Children = None
+    """Runs the first of these that does not fail."""
     random: _Children = None
+    """Draws one of these by their `odds`."""
     parallel: _Children = None
+    """Runs all of these, of which one has the behaviours."""
     do: str | None = None
+    """Holds a behaviour until the game finishes it."""
     subtree: str | None = None
+    """Runs one of `subtrees`."""
     wait: Source | None = None
+    """Idles for so many seconds."""
     memory: bool | None = None
+    """Whether it stays with its running child: by default a sequence does, a selector not."""
     locked: bool = False
+    """Keeps its children's odds from being tuned."""
     odds: Weight | None = None
+    """Its weight under `random`."""
     start_if: Source | None = pydantic.Field(None, alias="if")
+    """It fails unless this holds when it starts."""
     run_while: Source | None = pydantic.Field(None, alias="while")
+    """It fails as soon as this does not hold."""
     event: str | None = None
+    """It fails unless this has just happened when it starts."""
     then: Actions = []
+    """Actions for when it starts."""
     halt: Actions = []
+    """Actions for when it is cut short."""
     invert: bool = False
+    """Swaps success and failure."""
     repeat: Source | None = None
+    """A number of times, or `forever`."""
     cooldown: Source | None = None
+    """It fails for so many seconds after it has ended."""
     timeout: Source | None = None
+    """It fails after so many seconds."""
 
     @classmethod
     def expand(cls, written: Any) -> Any:
@@ -58,5 +80,8 @@ class TreeNode(Section):
 
 class TreeFile(BrainFile):
     tree: TreeNode
+    """The root."""
     subtrees: dict[str, TreeNode] = {}
+    """Nodes to use more than once, by name."""
     idle: str | None = None
+    """The behaviour for when it has nothing to do."""
