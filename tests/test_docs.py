@@ -1,6 +1,7 @@
 """The manual's examples run, each page in a folder of its own."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from npcraft.arena.linking import EVENTS
 from npcraft.brains.instructions import Op
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -46,6 +47,12 @@ def test_the_manual_lists_every_instruction_in_order():
         r"^\| [\d, to]+ \| (`.*?) \|", text.split("### Instructions")[1], re.MULTILINE
     )
     assert re.findall(r"\w+", " ".join(rows)) == [op.name for op in Op]
+
+
+def test_the_references_are_up_to_date():
+    pages = runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]()
+    stale = [path.name for path, text in pages.items() if path.read_text("utf-8") != text]
+    assert not stale, "run: python docs/generate.py"
 
 
 def test_ci_runs_the_readmes_test_command():

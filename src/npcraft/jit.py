@@ -20,7 +20,15 @@ from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.types.containers import BaseNamedTuple
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    intrinsic,
+    lower_getattr_generic,
+    models,
+    register_model,
+    unbox,
+)
 
 Array: TypeAlias = npt.NDArray[Any]
 Record: TypeAlias = Any  # one row of a record array, whose fields a kernel reads as attributes
@@ -190,3 +198,34 @@ def _address_of(_: Any, bundle: Any) -> Any:
 # Numba passes a named tuple of arrays as seven words an array, on every call. An `entry` wraps
 # its tuple in this, and the kernels below it pass one word.
 by_reference: Callable[[_Bundle], _Bundle] = intrinsic(_address_of)
+
+
+@unbox(_Reference)  # type: ignore[untyped-decorator]
+def _from_python(_: Any, address: Any, unboxer: Any) -> Any:
+    """Never used, but Numba caches only what Python could call."""
+    return NativeValue(unboxer.pyapi.long_as_voidptr(address))
+
+
+def entry_address(function: Callable[..., None], bundle: Any, *others: Any) -> int:
+    """For `call_entry`, with arguments like these, of which the first goes by reference."""
+    signature = (_Reference(numba.typeof(bundle)), *map(numba.typeof, others))
+    cast(Any, function).compile(signature)
+    compiled = cast(Any, function).overloads[signature]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _call_entry(_: Any, address: Any, given: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        calls, values = context.call_conv, cgutils.unpack_tuple(builder, arguments[1])
+        kind = calls.get_function_type(types.none, list(given))
+        callee = builder.inttoptr(arguments[0], kind.as_pointer())
+        status, _ = calls.call_function(builder, callee, types.none, list(given), values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            calls.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, given), generate
+
+
+# A plain call would compile the callee, and all below it, once more for each entry that uses it.
+call_entry: Callable[[int, tuple[Any, ...]], None] = intrinsic(_call_entry)

@@ -68,10 +68,12 @@ class Battle:
 
     @property
     def time(self) -> float:
+        """In seconds."""
         return float(self._status["now"])
 
     @property
     def over(self) -> bool:
+        """One team stands alone, or none, or the time is up."""
         status = self._status
         return bool(status["teams_alive"] < 2 or status["step"] >= status["step_limit"])
 
@@ -82,6 +84,7 @@ class Battle:
         return int(standing[0]) if len(standing) == 1 else None
 
     def team(self, number: int) -> tuple["Fighter", ...]:
+        """Its characters, the dead too."""
         team = self._world.teams[whole_number("team", number, 0, len(self.brains) - 1)]
         return self.characters[team["first"] : team["end"]]
 

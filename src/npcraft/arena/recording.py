@@ -15,7 +15,7 @@ from npcraft.arena.scenario import Scenario
 from npcraft.arena.world import World
 from npcraft.brains.brain import Brain
 from npcraft.chance import SEEDS
-from npcraft.jit import Array, by_reference, entry, kernel
+from npcraft.jit import Array, by_reference, call_entry, entry, entry_address, kernel
 
 CHOICES = [*BEHAVIOURS, "none"]  # what the numbers in `previous` and `behaviour` stand for
 
@@ -48,6 +48,7 @@ def record_battles(
     wanted = np.array([FACT_NAMES.index(name) for name in facts], np.int64)
     idle = deque(scenario.new_world(link(linked, list(scenario.zones))) for _ in range(workers))
     longest = int(idle[0].status[0]["step_limit"]) * len(scenario.roster)
+    thinker = entry_address(_think, idle[0], 0) if teacher else 0
     each = max(1, 4 * _ROWS_A_CHUNK // longest)
 
     def work(first: int) -> Rows:
@@ -55,7 +56,9 @@ def record_battles(
         shadow = world._replace(memories=world.memories.copy())
         rows = Rows(np.empty((4, room), np.int32), np.empty((len(wanted), room), np.float32))
         own, tutor = seeds[first : first + each] % SEEDS, linked.index(teacher) if teacher else -1
-        count = _play(world, shadow, scenario.roster, minds, tutor, own, first, wanted, rows)
+        count = _play(
+            world, shadow, scenario.roster, minds, tutor, thinker, own, first, wanted, rows
+        )
         idle.append(world)
         return Rows(rows.numbers[:, :count].copy(), rows.facts[:, :count].copy())
 
@@ -76,6 +79,7 @@ def _play(
     roster: Array,
     minds: Array,
     teacher: int,
+    thinker: int,
     seeds: Array,
     first: int,
     wanted: Array,
@@ -100,7 +104,7 @@ def _play(
                 if me.health > 0.0 and minds[me.team] == minds[0]:
                     _note(world, index, first + battle, wanted, rows, count)
                     if teacher >= 0:
-                        rows.numbers[_CHOSEN, count] = _advice(shadow, index, teacher)
+                        rows.numbers[_CHOSEN, count] = _advice(shadow, index, teacher, thinker)
                     count += 1
             step(world)
             for row in range(start, count if teacher < 0 else 0):
@@ -120,10 +124,16 @@ def _note(world: World, index: int, battle: int, wanted: Array, rows: Rows, row:
 
 
 @kernel
-def _advice(shadow: World, index: int, teacher: int) -> int:
+def _advice(shadow: World, index: int, teacher: int, thinker: int) -> int:
     """Let the teacher think in the fighter's place, and put back what that changes."""
     me = shadow.fighters[index]
     mind, events, behaviour, me.mind = me.mind, me.events, me.behaviour, teacher
-    think(shadow, index)
+    call_entry(thinker, (shadow, index))
     advice, me.mind, me.events, me.behaviour = me.behaviour, mind, events, behaviour
     return int(advice)
+
+
+@entry
+def _think(world: World, index: int) -> None:
+    """Apart, so that it is compiled only for those who use a teacher."""
+    think(world, index)

@@ -46,6 +46,8 @@ class Frame(pydantic.BaseModel):
 
 
 class Replay(pydantic.BaseModel):
+    """A battle, frame by frame."""
+
     format: Format
     scenario: str
     seed: int
@@ -81,6 +83,7 @@ class Replay(pydantic.BaseModel):
 
 
 def load_replay(path: PathLike) -> Replay:
+    """Read a replay that was saved as JSON."""
     try:
         return Replay.model_validate_json(read_text(path, limit=MOST_CHARACTERS))
     except pydantic.ValidationError as error:

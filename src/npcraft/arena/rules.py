@@ -16,7 +16,7 @@ from npcraft.arena.world import ABSENT, NO_MIND, ORDER, Attack, Event, World
 from npcraft.brains.instructions import CALL, DT, STARTED
 from npcraft.brains.interpreter import awaken, run, send
 from npcraft.chance import branch, draw, sow
-from npcraft.jit import Array, Record, inlined, kernel, merged
+from npcraft.jit import Array, Record, call_entry, entry, inlined, kernel, merged
 from npcraft.motion.bodies import MOST_RADIUS, move_bodies
 from npcraft.nav.sight import can_see
 from npcraft.nav.terrain import cell_at
@@ -100,8 +100,13 @@ def is_over(world: World) -> bool:
     return bool(status.teams_alive < 2 or status.step >= status.step_limit)
 
 
-@merged
+@inlined
 def step(world: World) -> None:
+    call_entry(world.status[0].step_address, (world,))
+
+
+@entry
+def compiled_step(world: World) -> None:
     status, order = world.status[0], world.crowd.order
     status.agent_steps += status.alive
     if status.has_leaders and status.step % status.look_interval == 0:

@@ -12,6 +12,7 @@ import numpy as np
 
 from npcraft.arena.armoury import Armoury
 from npcraft.arena.behaviours import BEHAVIOURS, NO_BEHAVIOUR
+from npcraft.arena.rules import compiled_step
 from npcraft.arena.schema import MOST_CHARACTERS, Map, Members, ScenarioFile, Spawn, Start
 from npcraft.arena.situation import NEARBY_FACTS
 from npcraft.arena.spawns import rivals_for_room, spawn_cells
@@ -30,7 +31,7 @@ from npcraft.documents import MOST_CHARACTERS as MOST_TEXT
 from npcraft.documents import Document, Where
 from npcraft.errors import InputError, unknown
 from npcraft.files import PathLike, read_text
-from npcraft.jit import Array
+from npcraft.jit import Array, entry_address
 from npcraft.motion.bodies import MOST_STRIDE, new_crowd
 from npcraft.nav import Grid, maps, parse_map
 from npcraft.nav.frontier import new_frontier
@@ -96,6 +97,7 @@ class Scenario:
 
     @property
     def sizes(self) -> list[int]:
+        """The number of characters in each team."""
         return [int(size) for size in np.bincount(self.roster["team"])]
 
     def new_world(self, minds: Minds) -> World:
@@ -115,7 +117,7 @@ class Scenario:
         status["look_interval"] = max(1, round(_LOOK_INTERVAL / dt))
         status["substeps"] = max(1, math.ceil(fighters["speed"].max() * dt / MOST_STRIDE))
         status["widest"] = fighters["radius"].max()
-        return World(
+        world = World(
             terrain=terrain,
             frontier=new_frontier(len(terrain.walls)),
             crowd=new_crowd(fighters),
@@ -138,6 +140,8 @@ class Scenario:
             armours=self.armoury.armours,
             nearby=np.zeros(len(NEARBY_FACTS)),
         )
+        status["step_address"] = entry_address(compiled_step, world)
+        return world
 
     def with_presets(self, names: Sequence[str]) -> "Scenario":
         """The same, with each battle starting as one of these."""

@@ -95,7 +95,7 @@ STATUS = _packed(
         f8="dt now widest",
         i8=(
             "step step_limit look_interval substeps alive "
-            "teams_alive salt agent_steps grenades surveyed"
+            "teams_alive salt agent_steps grenades surveyed step_address"
         ),
         b1="cancelled has_leaders",
     )

@@ -24,6 +24,8 @@ class Checkpoint(NamedTuple):
 
 
 class Learner(Player):
+    """A player that learns: what `train` and `load_player` return."""
+
     name: ClassVar[str]
     knows: ClassVar[str] = "positions"  # what `known` counts
     default_games: ClassVar[int]

@@ -26,6 +26,8 @@ LEVELS = {"easy": Level(0, 0.6, 2), "normal": Level(0.5, 1, 6), "hard": Level(1,
 
 
 class Player(ABC):
+    """Anything that chooses moves in a game."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self._lock = threading.RLock()

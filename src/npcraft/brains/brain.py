@@ -165,6 +165,7 @@ class Brain:
         }
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
+        """Write its text."""
         return write_text(path, self.text, overwrite=overwrite)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -69,6 +69,7 @@ class Crowd:
         return np.asarray(self._answers[chosen])
 
     def send(self, event: str, who: Who = _EVERYONE) -> None:
+        """As `Character.send`, for members by their places or a mask."""
         events = self._brain.program.events
         if event in COMPLETIONS:
             self.finish(who, event != FAILED)
@@ -79,6 +80,7 @@ class Crowd:
             self._memories[who, EVENTS_WAITING] = 1.0
 
     def finish(self, who: Who = _EVERYONE, success: bool = True) -> None:
+        """As `Character.finish`, for members by their places or a mask."""
         events = self._brain.program.events
         for name, happened in ((DONE, True), (SUCCEEDED, success), (FAILED, not success)):
             self._memories[who, events[name]] = bool(happened)

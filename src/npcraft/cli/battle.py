@@ -4,15 +4,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 import npcraft
-from npcraft.cli.common import Force, Json, Seed, Workers, answer, progress
+from npcraft.cli.common import Battles, Force, Json, ScenarioName, Seed, Workers, answer, progress
 
 
 def battle(
     brains: Annotated[
         list[str], Argument(metavar="A B", help="Two files or stock names, or one for each team.")
     ],
-    scenario: Annotated[str, Option(help="A file or stock name.")] = "skirmish",
-    battles: int = 1_000,
+    scenario: ScenarioName = "skirmish",
+    battles: Battles = 1_000,
     csv: Annotated[Path | None, Option(help="Write a row for each team and battle.")] = None,
     replay: Annotated[Path | None, Option(help="Write the first battle: .json or .html.")] = None,
     report: Annotated[Path | None, Option(help="Chart what profiles learn in it: .html.")] = None,

@@ -24,9 +24,12 @@ app = typer.Typer(
 def train(
     game: GameName,
     games: Annotated[int | None, Option(help="In all. [default: by the learner]")] = None,
-    minutes: Annotated[float | None, Option(help="[default: 9.5, unless --games is given]")] = None,
+    minutes: Annotated[
+        float | None, Option(help="A time limit. [default: 9.5, unless --games is given]")
+    ] = None,
     learner: Annotated[
-        str | None, Option(metavar="proofs|counts|tuples", help="[default: by the game's size]")
+        str | None,
+        Option(metavar="proofs|counts|tuples", help="How it learns. [default: by the game's size]"),
     ] = None,
     out: Annotated[Path | None, Option(help="The player's file. [default: GAME.npz]")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the player in --out.")] = False,
@@ -75,9 +78,10 @@ def train(
 def play(
     game: GameName,
     player: Annotated[
-        Path | None, Option(help="[default: GAME.npz, trained if it is missing]")
+        Path | None,
+        Option(help="The computer's file. [default: GAME.npz, trained if it is missing]"),
     ] = None,
-    level: Annotated[str, Option(metavar="easy|normal|hard")] = "normal",
+    level: Annotated[str, Option(metavar="easy|normal|hard", help="How well it plays.")] = "normal",
     name: Annotated[str, Option(help="Yours.")] = "You",
     friend: Annotated[str | None, Option(metavar="NAME", help="Play this person instead.")] = None,
     second: Annotated[bool, Option("--second", help="Let the other begin the first game.")] = False,

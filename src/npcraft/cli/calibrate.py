@@ -1,15 +1,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import npcraft
 from npcraft.cli import venue as at
-from npcraft.cli.common import Force, Json, Seed, Workers, answer, free_folder, progress
+from npcraft.cli.common import BrainName, Force, Json, Seed, Workers, answer, free_folder, progress
 
 
 def calibrate(
-    brain: Annotated[str, Argument(help="A file or stock name.")],
+    brain: BrainName,
     levels: Annotated[
         str, Option(help="How often each level is to win.")
     ] = "easy=0.2,normal=0.5,hard=0.8",
@@ -21,7 +21,9 @@ def calibrate(
         int | None, Option(help="A cap on all work. [default: 50000 a level; your game 12000]")
     ] = None,
     reaction_time: at.ReactionTime = 1.5,
-    out: Annotated[Path | None, Option(help="[default: runs/NAME-levels-N]")] = None,
+    out: Annotated[
+        Path | None, Option(help="The folder to write to. [default: runs/NAME-levels-N]")
+    ] = None,
     seed: Seed = None,
     workers: Workers = None,
     scheduler: at.Scheduler = None,

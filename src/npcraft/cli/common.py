@@ -14,7 +14,11 @@ import typer
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 Seed = Annotated[int | None, typer.Option(help="Repeat a result. [default: a new one]")]
-Workers = Annotated[int | None, typer.Option(help="[default: one a core]")]
+Workers = Annotated[int | None, typer.Option(help="How many work at once. [default: one a core]")]
+BrainName = Annotated[str, typer.Argument(help="A file or stock name.")]
+BrainNames = Annotated[list[str], typer.Argument(metavar="BRAIN...", help="Files or stock names.")]
+ScenarioName = Annotated[str, typer.Option(help="A file or stock name.")]
+Battles = Annotated[int, typer.Option(help="How many to play.")]
 
 _LIST_OPTIONS = ("--against", "--ship")
 RUNS = Path("runs")

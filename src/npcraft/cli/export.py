@@ -1,15 +1,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import npcraft
-from npcraft.cli.common import Force, Json, answer
+from npcraft.cli.common import BrainNames, Force, Json, answer
 
 
 def export(
-    brains: Annotated[list[str], Argument(metavar="BRAIN...", help="Files or stock names.")],
-    to: Annotated[str, Option(metavar="python|javascript|lua")],
+    brains: BrainNames,
+    to: Annotated[str, Option(metavar="python|javascript|lua", help="The language.")],
     out: Annotated[Path, Option(help="The folder to write to.")],
     force: Force = False,
     as_json: Json = False,

@@ -10,7 +10,9 @@ from npcraft.cli.common import Force, Json, Seed, answer, note
 
 def imitate(
     data: Annotated[Path, Argument(help="A .parquet or .csv file of facts and choices.")],
-    model: Annotated[str, Option(metavar="tree|forest|boosting|mlp|knn|svc|gp")] = "tree",
+    model: Annotated[
+        str, Option(metavar="tree|forest|boosting|mlp|knn|svc|gp", help="What learns.")
+    ] = "tree",
     out: Annotated[Path | None, Option(help="The brain to write.")] = None,
     compare: Annotated[bool, Option("--compare", help="Also try every other model.")] = False,
     hidden: Annotated[

@@ -14,7 +14,7 @@ def new(
             help="machine, tree, planner, script, utility, profile, decision, network or team."
         ),
     ],
-    file: Path,
+    file: Annotated[Path, Argument(help="The brain to write.")],
     force: Force = False,
     as_json: Json = False,
 ) -> None:

@@ -18,9 +18,13 @@ _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*"
 def path(
     map_file: Annotated[Path, Argument(metavar="MAP", help="Text, Tiled, an image, or a .mesh.")],
     start: Annotated[str, Argument(metavar="X,Y", help="A cell, or with decimals a place.")],
-    goal: Annotated[str, Argument(metavar="X,Y")],
+    goal: Annotated[str, Argument(metavar="X,Y", help="The goal.")],
     method: Annotated[
-        str | None, Option(metavar="grid|waypoints|mesh", help="[default: grid; mesh for a .mesh]")
+        str | None,
+        Option(
+            metavar="grid|waypoints|mesh",
+            help="What it searches on. [default: grid; mesh for a .mesh]",
+        ),
     ] = None,
     draw: Annotated[Path | None, Option(help="Compare the methods in this .svg or .html.")] = None,
     diagonal: Annotated[bool, Option(help="On a grid: 8 directions, or 4.")] = True,
@@ -34,7 +38,10 @@ def path(
     ] = None,
     floor: Annotated[list[str] | None, Option(metavar="NAME", help="All else is wall.")] = None,
     costs: Annotated[
-        list[str] | None, Option(metavar="PROPERTY|NAME=COST", help="[default: the property cost]")
+        list[str] | None,
+        Option(
+            metavar="PROPERTY|NAME=COST", help="What terrain costs. [default: the property cost]"
+        ),
     ] = None,
     detail: Annotated[int, Option(help="Cells along a Tiled tile.")] = 1,
     force: Force = False,

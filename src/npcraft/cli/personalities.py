@@ -1,16 +1,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import npcraft
 from npcraft.cli import venue as at
-from npcraft.cli.common import Force, Json, Seed, Workers, answer, free_folder, progress
+from npcraft.cli.common import BrainName, Force, Json, Seed, Workers, answer, free_folder, progress
 
 
 def personalities(
-    brain: Annotated[str, Argument(help="A file or stock name.")],
-    count: int = 4,
+    brain: BrainName,
+    count: Annotated[int, Option(help="How many to find.")] = 4,
     win_rate: Annotated[float | None, Option(help="From 0 to 1. [default: the brain's]")] = None,
     against: at.Against = None,
     scenario: at.Scenario = None,
@@ -20,7 +20,9 @@ def personalities(
         int | None, Option(help="A cap on all work. [default: 80000 each; your game 10000]")
     ] = None,
     reaction_time: at.ReactionTime = 1.5,
-    out: Annotated[Path | None, Option(help="[default: runs/NAME-personalities-N]")] = None,
+    out: Annotated[
+        Path | None, Option(help="The folder to write to. [default: runs/NAME-personalities-N]")
+    ] = None,
     seed: Seed = None,
     workers: Workers = None,
     scheduler: at.Scheduler = None,

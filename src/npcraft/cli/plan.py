@@ -1,15 +1,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import npcraft
 from npcraft.cli.common import Json, answer, progress
 
 
 def plan(
-    domain: Path,
-    problem: Path,
+    domain: Annotated[Path, Argument(help="A PDDL file of actions.")],
+    problem: Annotated[Path, Argument(help="A PDDL file with a start and a goal.")],
     seconds: Annotated[float, Option(help="Give up after this long.")] = 10,
     megabytes: Annotated[float, Option(help="Or at this much memory.")] = 2000,
     as_json: Json = False,

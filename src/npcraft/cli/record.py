@@ -2,18 +2,30 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import npcraft
-from npcraft.cli.common import Force, Json, Seed, Workers, answer, progress
+from npcraft.cli.common import (
+    Battles,
+    BrainName,
+    Force,
+    Json,
+    ScenarioName,
+    Seed,
+    Workers,
+    answer,
+    progress,
+)
 
 
 def record(
-    brain: Annotated[str, Argument(help="A file or stock name.")],
+    brain: BrainName,
     out: Annotated[Path, Option(help="A .parquet or .csv file.")],
-    against: Annotated[str | None, Option(help="[default: itself, and both are recorded]")] = None,
-    scenario: Annotated[str, Option(help="A file or stock name.")] = "warband",
-    battles: int = 200,
+    against: Annotated[
+        str | None, Option(help="Its opponent. [default: itself, and both are recorded]")
+    ] = None,
+    scenario: ScenarioName = "warband",
+    battles: Battles = 200,
     seed: Seed = None,
     workers: Workers = None,
     force: Force = False,

@@ -1,14 +1,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import npcraft
-from npcraft.cli.common import Force, Json, answer
+from npcraft.cli.common import BrainName, Force, Json, answer
 
 
 def show(
-    brain: Annotated[str, Argument(help="A file or stock name.")],
+    brain: BrainName,
     out: Annotated[Path | None, Option(help="Draw it in this .svg or .html file.")] = None,
     source: Annotated[
         bool, Option("--source", help="Print the file itself, to copy a stock brain.")

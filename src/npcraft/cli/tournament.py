@@ -1,15 +1,25 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import npcraft
-from npcraft.cli.common import Force, Json, Seed, Workers, answer, free_folder, progress
+from npcraft.cli.common import (
+    BrainNames,
+    Force,
+    Json,
+    ScenarioName,
+    Seed,
+    Workers,
+    answer,
+    free_folder,
+    progress,
+)
 
 
 def tournament(
-    brains: Annotated[list[str], Argument(metavar="BRAIN...", help="Files or stock names.")],
-    scenario: Annotated[str, Option(help="A file or stock name.")] = "skirmish",
+    brains: BrainNames,
+    scenario: ScenarioName = "skirmish",
     battles: Annotated[int, Option(help="For each pair.")] = 1_000,
     out: Annotated[
         Path | None, Option(help="A folder, or an .html file. [default: runs/tournament-N]")

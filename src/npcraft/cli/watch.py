@@ -9,7 +9,9 @@ from npcraft.cli.common import Force, Json, answer
 
 def watch(
     replay: Annotated[Path, Argument(help="A replay saved as JSON.")],
-    out: Annotated[Path | None, Option(help="[default: beside it, as .html]")] = None,
+    out: Annotated[
+        Path | None, Option(help="The page to write. [default: beside it, as .html]")
+    ] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:

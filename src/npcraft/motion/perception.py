@@ -20,6 +20,8 @@ MEMORY = np.dtype(
 
 
 class Sighting(NamedTuple):
+    """Where a target was last seen, and how many seconds ago."""
+
     position: tuple[float, float]
     age: float  # seconds since then
 

@@ -72,6 +72,7 @@ class Waypoints:
         self._graph.tolls[self._node(node)] = _cost(cost)
 
     def nearest(self, point: Point) -> int:
+        """The number of the nearest node."""
         if not len(self.points):
             raise InputError("this graph has no nodes")
         return int(np.sum((self.points - self._point(point)) ** 2, axis=1).argmin())

@@ -27,6 +27,8 @@ _FIRST_PATIENCE = 60  # generations
 
 
 class Cma(Optimiser):
+    """CMA-ES, made for noisy scores. The default."""
+
     def __init__(
         self,
         brain: Brain,

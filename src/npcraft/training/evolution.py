@@ -37,6 +37,8 @@ _SHARE_OF_THE_PAST = 4  # one battle in so many
 
 
 class Progress(NamedTuple):
+    """What `on_progress` is told after each generation."""
+
     generation: int
     battles: int
     budget: int

@@ -12,6 +12,8 @@ _FINALISTS = 8
 
 
 class GeneticAlgorithm(Optimiser):
+    """Selection, crossover and mutation, with an elite that is copied on."""
+
     def __init__(
         self,
         brain: Brain,

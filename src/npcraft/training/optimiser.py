@@ -15,6 +15,8 @@ MOST_BATTLES_EACH = 1_000
 
 
 class Proposal(NamedTuple):
+    """A row of `vectors` for each candidate, and the `battles` that each is to play."""
+
     vectors: Array  # a row for each candidate
     battles: int  # that each is to play, all on the same seeds
 

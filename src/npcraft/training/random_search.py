@@ -11,6 +11,8 @@ _FINALISTS = 8
 
 
 class RandomSearch(Optimiser):
+    """Draws candidates blindly, as a control."""
+
     def __init__(
         self,
         brain: Brain,

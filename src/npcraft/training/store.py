@@ -34,6 +34,8 @@ CREATE TABLE generations (
 
 
 class Generation(NamedTuple):
+    """What was tried, and how each candidate did in each battle."""
+
     number: int  # from 0
     battles: int  # played so far, these included
     vectors: Array  # a row for each candidate
@@ -72,6 +74,7 @@ class Run:
 
     @property
     def settings(self) -> dict[str, Any]:
+        """All that the run was started with."""
         with _as_input_errors(self.folder):
             return dict(self.note("settings"))
 

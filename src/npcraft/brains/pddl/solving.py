@@ -30,6 +30,8 @@ _TESTS_A_SLICE = 5_000_000  # of an action against a state, between two looks at
 
 
 class Plan(NamedTuple):
+    """What `plan` found. Without a plan, `cost` is infinite."""
+
     status: Literal["complete", "none", "over budget"]
     cost: float
     steps: list[str]

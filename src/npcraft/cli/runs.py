@@ -1,0 +1,93 @@
+"""What `evolve` and `reinforce` share."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import npcraft
+from npcraft.cli import venue as at
+from npcraft.cli.common import RUNS, answer, free_folder, note, progress
+from npcraft.errors import InputError
+
+Folder = Annotated[Path | None, typer.Option(help="The run's folder. [default: runs/NAME-N]")]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on with the run in --out, or the latest in runs/.")
+]
+TestBattles = Annotated[
+    int | None,
+    typer.Option(help="At the end, for each opponent. [default: 4000; your game a fifth]"),
+]
+
+
+def run_and_report(
+    train: Callable[..., "npcraft.Evolution"],
+    brain: str | None,
+    game: tuple[str | None, str | None],
+    out: Path | None,
+    *,
+    resume: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """`game` is what --game and --command were given."""
+    unnamed = "recruit" if train.__name__ == "evolve" else "network"
+    folder = out or (_latest_run() if resume else free_folder(brain or unnamed))
+    try:
+        with progress("Evolving") as update:
+            result = train(
+                brain,
+                at.play(*game),
+                out=folder,
+                resume=resume,
+                on_progress=lambda now: update(
+                    now.battles, now.budget, f"score {now.mean_score:+.3g}"
+                ),
+                **{name: value for name, value in settings.items() if value is not None},
+            )
+            update(result.battles, result.battles, "battles")
+    except KeyboardInterrupt:
+        if folder.is_dir():
+            again = {"--out": folder, "--game": game[0], "--command": game[1]}
+            words = [str(word) for pair in again.items() if pair[1] for word in pair]
+            note(f"Stopped. Go on with: npcraft {train.__name__} --resume {shlex.join(words)}")
+        raise typer.Exit(130) from None
+    _report(result, folder, as_json)
+
+
+def _report(result: "npcraft.Evolution", folder: Path, as_json: bool) -> None:
+    files = {"best": folder / "best.yaml", "report": folder / "report.html"}
+    data = {
+        **result.tally.as_dict(),
+        "battles": result.battles,
+        "test_battles": result.tally.battles,
+        "generations": result.generations,
+        "start_win_rate": result.start_tally.win_rate,
+        "against": [{"brain": name, **tally.as_dict()} for name, tally in result.by_opponent],
+        "seed": result.seed,
+        "out": folder,
+        **files,
+    }
+    lines = [
+        f"Trained for {result.battles:,} battles with seed {result.seed}. "
+        f"Win rate in {result.tally.battles:,} fresh ones:",
+        f"  before  {result.start_tally}",
+        f"  after   {result.tally}",
+        *(
+            f"    against {name}: {t}"
+            for name, t in result.by_opponent
+            if len(result.by_opponent) > 1
+        ),
+        f"Brain:  {files['best']}",
+        f"Report: {files['report']}",
+    ]
+    answer(as_json, data, "\n".join(lines))
+
+
+def _latest_run() -> Path:
+    stores = list(RUNS.glob("*/run.sqlite"))
+    if not stores:
+        raise InputError("holds no run to resume; give the run's folder with --out", file=RUNS)
+    return max(stores, key=lambda store: store.stat().st_mtime).parent
