@@ -32,8 +32,8 @@ INTERNAL = {
 SCHEMA_HINT = """\
 For an editor that completes and checks keys, such as VS Code with its YAML extension, run
 `npcraft schema {of} --out {of}.schema.json`, and begin the file with
-`# yaml-language-server: $schema={of}.schema.json`. The schema wants keys in lower case, and does not
-look inside expressions; `npcraft check` does."""
+`# yaml-language-server: $schema={of}.schema.json`. The schema wants keys in lower case, and
+does not look inside expressions; `npcraft check` does."""
 
 
 def table(heads, rows):

@@ -65,6 +65,11 @@ def test_a_slip_is_pointed_out(faults, text, message):
     assert message in " ".join(faults(text))
 
 
+def test_every_key_is_described():
+    models = [m for of in ("brain", "scenario") for m in npcraft.json_schema(of)["$defs"].values()]
+    assert [k for m in models for k, key in m["properties"].items() if not key["description"]] == []
+
+
 def test_the_command_writes_it(cli, in_tmp):
     assert "$schema=a.json" in cli("schema", "scenario", "--out", "a.json").stdout
     assert json.loads((in_tmp / "a.json").read_text()) == npcraft.json_schema("scenario")

@@ -109,6 +109,7 @@ CLEAN = "Distance,Armed,Foe,Choice\n" + "".join(
         CLEAN.replace("Distance", "DISTANCE").replace("hit", "Hit", 2).replace("yes", "TRUE"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("hit", "\N{FULLWIDTH LATIN SMALL LETTER H}it", 1),
         "sep=;\n" + CLEAN.replace(",", ";"),
         re.sub(r"(\d)\.(\d+)", r'"\1,\2"', CLEAN),
     ],

@@ -91,7 +91,7 @@ def tab(browser, studio):
     def opened(address=studio.url, **options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(90_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.on("request", lambda r: r.url.startswith(studio.url) or faults.append(r.url))

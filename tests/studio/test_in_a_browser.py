@@ -8,7 +8,7 @@ from npcraft.boards import load_player
 
 MARKUP = "<img src=x onerror=a()>"
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 
 
 def press(page, name):

@@ -65,7 +65,7 @@ class _AsWritten(GenerateJsonSchema):
             elif key not in required:  # a key may be left empty
                 default = {"default": keys[key].pop("default")} if "default" in keys[key] else {}
                 keys[key] = {"anyOf": [keys[key], {"type": "null"}], **default}
-            keys[key]["description"] = _descriptions(model)[name]
+            keys[key]["description"] = _descriptions(model).get(name, "")
         return made | {"type": ["object", *model.short_forms, *["null"] * (not required)]}
 
 

@@ -56,7 +56,7 @@ def in_a_row(shape: tuple[int, ...], length: int, drops: bool) -> dict[str, Any]
         return DRAW
 
     def symmetries(board: Array) -> list[Array]:
-        can_turn = len(shape) - drops == 2
+        can_turn = len(shape) - drops == 2 and shape[-1] == shape[-2]
         return [np.flip(board, -1), *([np.swapaxes(board, -1, -2)] if can_turn else [])]
 
     def draw(board: Array) -> str:

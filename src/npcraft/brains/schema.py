@@ -175,3 +175,10 @@ class BrainFile(Section):
     """Each character's own values, by name, as they begin."""
     events: Annotated[dict[str, Source | None], Named] = {}
     """Names that the game sends, or `name: condition` for one that the brain raises."""
+
+
+class RoutineFile(BrainFile):
+    """The file of a kind that is one `Routine`."""
+
+    idle: str | None = None
+    """The behaviour for when it has nothing to do."""

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -76,8 +77,8 @@ def examples_of(
     before, _ = take(None, ["previous"]), take(None, ["character"])
     if not isinstance(labels, tuple):
         raise InputError(f"name a column of words as --choice; there are {', '.join(table)}")
-    given = {text.lower() for text in choices}
-    choices = [*choices, *(text for text in _spellings(labels) if text.lower() not in given)]
+    given = set(map(_folded, choices))
+    choices = [*choices, *(text for text in _spellings(labels) if _folded(text) not in given)]
     chosen, count = _places(labels, choices), len(labels[0])
     for row in np.flatnonzero(chosen < 0)[:1]:
         raise InputError(f"row {row + 1} of the data has no choice")
@@ -119,14 +120,18 @@ def _identifier(name: str) -> str:
     return plain if plain.isidentifier() and not keyword.iskeyword(plain) else f"_{plain}"
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
 def _spellings(column: tuple[Array, list[str]]) -> list[str]:
     """The texts that are used. Those that differ only in letter case go by their commonest form."""
     counts, forms = np.bincount(column[0], minlength=len(column[1])), dict[str, str]()
     for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
-        forms.setdefault(column[1][code].lower(), column[1][code])
+        forms.setdefault(_folded(column[1][code]), column[1][code])
     return [forms[key] for key in sorted(forms) if key]
 
 
 def _places(column: tuple[Array, list[str]], texts: list[str]) -> Array:
-    numbers = {text.lower(): number for number, text in enumerate(texts)}
-    return np.asarray(np.array([numbers.get(text.lower(), -1) for text in column[1]])[column[0]])
+    numbers = {_folded(text): number for number, text in enumerate(texts)}
+    return np.asarray(np.array([numbers.get(_folded(text), -1) for text in column[1]])[column[0]])

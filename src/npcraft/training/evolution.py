@@ -79,8 +79,9 @@ def new_optimiser(brain: Brain, settings: dict[str, Any]) -> Optimiser:
     for name in options.keys() - known:
         raise InputError(unknown(f"option of the method {method}", name, known))
     # Each candidate meets every opponent, except where the method is defined by one battle.
-    least, opponents = accepted["battles_each"].default, max(1, len(settings["against"]))
-    options.setdefault("battles_each", math.ceil(least / opponents) * opponents if least > 1 else 1)
+    if "battles_each" in accepted and (least := accepted["battles_each"].default) > 1:
+        opponents = max(1, len(settings["against"]))
+        options.setdefault("battles_each", math.ceil(least / opponents) * opponents)
     optimiser = METHODS[method](
         brain, seed=settings["seed"], from_random=settings["from_random"], **options
     )

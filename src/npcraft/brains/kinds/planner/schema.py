@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import pydantic
 
 from npcraft.brains.planning import MOST_ACTIONS, MOST_BUDGET
-from npcraft.brains.schema import Actions, Amount, BrainFile, Source
+from npcraft.brains.schema import Actions, Amount, RoutineFile, Source
 from npcraft.documents import OneOrMany, Section, Shorthand, json_types
 
 
@@ -57,6 +57,5 @@ class PlannerBody(Section):
     """The least seconds between plans for which only a cost or priority has changed."""
 
 
-class PlannerFile(BrainFile, PlannerBody):
-    idle: str | None = None
-    """The behaviour for when it has nothing to do."""
+class PlannerFile(RoutineFile, PlannerBody):
+    pass

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 import pydantic
 
-from npcraft.brains.schema import Amount, BrainFile, Chance, Named, Odds, Source
+from npcraft.brains.schema import Amount, Chance, Named, Odds, RoutineFile, Source
 from npcraft.documents import OneOrMany, Section
 
 MOST_SLOTS = 1_000
@@ -56,6 +56,5 @@ class ProfileBody(Section):
     """What changes the profile."""
 
 
-class ProfileFile(BrainFile, ProfileBody):
-    idle: str | None = None
-    """The behaviour for when it has nothing to do."""
+class ProfileFile(RoutineFile, ProfileBody):
+    pass

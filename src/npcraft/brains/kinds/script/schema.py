@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 import pydantic
 
-from npcraft.brains.schema import Actions, BrainFile, Chance, Source
+from npcraft.brains.schema import Actions, Chance, RoutineFile, Source
 from npcraft.documents import OneOrMany, Section
 
 STEPS = ("say", "do", "wait", "set", "effect", "test", "chance", "repeat")
@@ -130,6 +130,5 @@ class ScriptBody(Section):
         return self
 
 
-class ScriptFile(BrainFile, ScriptBody):
-    idle: str | None = None
-    """The behaviour for when it has nothing to do."""
+class ScriptFile(RoutineFile, ScriptBody):
+    pass

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 import pydantic
 
-from npcraft.brains.schema import Actions, BrainFile, Source, Weight
+from npcraft.brains.schema import Actions, RoutineFile, Source, Weight
 from npcraft.documents import Section
 
 BODIES = ("sequence", "selector", "random", "parallel", "do", "subtree", "wait")
@@ -78,10 +78,8 @@ class TreeNode(Section):
         return self
 
 
-class TreeFile(BrainFile):
+class TreeFile(RoutineFile):
     tree: TreeNode
     """The root."""
     subtrees: dict[str, TreeNode] = {}
     """Nodes to use more than once, by name."""
-    idle: str | None = None
-    """The behaviour for when it has nothing to do."""

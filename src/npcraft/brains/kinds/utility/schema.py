@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 import pydantic
 
-from npcraft.brains.schema import Actions, Amount, BrainFile, Source
+from npcraft.brains.schema import Actions, Amount, RoutineFile, Source
 from npcraft.documents import AnyCase, OneOrMany, Section
 
 Shape = Literal["linear", "slow", "fast", "smooth", "logistic", "bell", "step"]
@@ -66,6 +66,5 @@ class UtilityBody(Section):
     """Seconds for which an option is kept, whatever the others score."""
 
 
-class UtilityFile(BrainFile, UtilityBody):
-    idle: str | None = None
-    """The behaviour for when it has nothing to do."""
+class UtilityFile(RoutineFile, UtilityBody):
+    pass
