@@ -52,7 +52,8 @@ def test_it_is_drawn_and_its_numbers_can_be_rewritten(name):
         part.get("data-state")
         for part in ElementTree.fromstring(diagram_svg(brain.diagram())).iter()
     }
-    assert {None} < lit <= {None, "/", *brain.program.states}  # "/" is the box for every state
+    states = {*brain.program.states, *(brain.members or brain).program.states}
+    assert {None} < lit <= {None, "/", *states}  # "/" is the box for every state
     vector = layout.normalised(np.random.default_rng(1).uniform(layout.low, layout.high))
     rewritten = brain.with_vector(vector)
     assert np.all(np.abs(rewritten.vector - vector) <= (layout.high - layout.low) / 500)
