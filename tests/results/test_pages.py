@@ -5,6 +5,7 @@ import pytest
 
 import npcraft
 from npcraft import Brain, load_brain
+from npcraft.results import charts, pages
 
 MARKUP = "</script><img src=x onerror=boom()>&"
 
@@ -51,6 +52,17 @@ def test_the_report_fits_a_phone(page, report):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(report[0])
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.mark.parametrize("most", [10, 100_000, 10_000_000])
+def test_a_charts_labels_are_whole_however_large_its_numbers(page, most):
+    chart = charts.chart([charts.Line([1, most], [-most, most], "red")], label="a", x_label="b")
+    page.set_content(pages.page("A chart", chart))
+    boxes = page.locator("svg text").evaluate_all(
+        "all => all.map(t => t.getBBox()).map(box => [box.x, box.x + box.width])"
+    )
+    assert len(boxes) > 5
+    assert [box for box in boxes if box[0] < 0 or box[1] > 520] == []
 
 
 def test_names_stay_text_in_every_picture_and_page(page, tmp_path):

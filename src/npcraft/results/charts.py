@@ -8,7 +8,8 @@ from html import escape
 import numpy as np
 
 _MOST_POINTS = 160
-_LEFT, _RIGHT, _TOP, _BOTTOM = 46, 18, 10, 38
+_TOP, _BOTTOM = 10, 38
+_DIGIT = 8  # the width of one, at most
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,16 @@ def chart(
     y_low, y_high = y_range or (min(ys), max(ys))
     if y_low == y_high:
         y_low, y_high = y_low - 1, y_high + 1
+    y_ticks = {
+        y: f"{y:.0%}" if percent else f"{y:,.8g}" for y in _ticks(y_low, y_high, height // 45)
+    }
+    left = 14 + _DIGIT * max(4, *map(len, y_ticks.values()))
+    widest = _DIGIT * max(5, len(f"{x_high:,.0f}"))
+    right = width - widest // 2
 
     def across(x: float) -> float:
         share = (warp(x) - warp(x_low)) / (warp(x_high) - warp(x_low))
-        return round(_LEFT + share * (width - _LEFT - _RIGHT), 1)
+        return round(left + share * (right - left), 1)
 
     def up(y: float) -> float:
         return round(_TOP + (y_high - y) / (y_high - y_low) * (height - _TOP - _BOTTOM), 1)
@@ -49,12 +56,11 @@ def chart(
         return " ".join(f"{across(a)},{up(b)}" for a, b in zip(x, y, strict=True))
 
     parts = []
-    for y in _ticks(y_low, y_high, height // 45):
-        parts.append(f'<path class="rule" d="M{_LEFT} {up(y)}H{width - _RIGHT}"/>')
-        text = f"{y:.0%}" if percent else f"{y:g}"
-        parts.append(f'<text x="{_LEFT - 6}" y="{up(y) + 4}" text-anchor="end">{text}</text>')
+    for y, text in y_ticks.items():
+        parts.append(f'<path class="rule" d="M{left} {up(y)}H{right}"/>')
+        parts.append(f'<text x="{left - 6}" y="{up(y) + 4}" text-anchor="end">{text}</text>')
     ticks = _powers(x_low, x_high) if log_x else []
-    for x in ticks or [x for x in _ticks(x_low, x_high, width // 70) if x == int(x)]:
+    for x in ticks or [x for x in _ticks(x_low, x_high, width // (widest + 30)) if x == int(x)]:
         parts.append(f'<text x="{across(x)}" y="{height - 22}" class="middle">{x:,.0f}</text>')
     parts.append(f'<text x="{width / 2}" y="{height - 4}" class="middle">{escape(x_label)}</text>')
     for line in lines:

@@ -47,14 +47,22 @@ def evolution_report(
         sections += ["<h2>A battle</h2><p>The first of the test battles, whoever won it.</p>"]
         sections += [player(replay, state_colours(diagram))]
     sections += [
-        "<h2>The brain</h2><p>The odds of a rule that seldom fires may be chance.</p>",
-        '<div class="pair">',
-        f"<figure><figcaption>Before</figcaption>{diagram_svg(before[0])}</figure>",
-        f"<figure><figcaption>After</figcaption>{diagram_svg(diagram)}</figure></div>",
+        "<h2>The brain</h2>",
+        _change(diagram_svg(before[0]), diagram_svg(diagram)),
         f"<details><summary>best.yaml</summary><pre>{escape(brain_text)}</pre></details>",
         diversity_charts(history),
     ]
     return page(f"Evolving {diagram['name']}", "\n".join(sections))
+
+
+def _change(before: str, after: str) -> str:
+    if before == after:  # as with a network, whose weights are not drawn
+        return f"<figure>{after}</figure>"
+    return (
+        '<p>The odds of a rule that seldom fires may be chance.</p><div class="pair">'
+        f"<figure><figcaption>Before</figcaption>{before}</figure>"
+        f"<figure><figcaption>After</figcaption>{after}</figure></div>"
+    )
 
 
 def _figure(name: str, value: str, note: str) -> str:
