@@ -75,7 +75,7 @@ def record(
     names = list(
         dict.fromkeys(facts or [*SITUATION, *(name for name in FACT_NAMES if name in reads)])
     )
-    with writing_table(out, overwrite=overwrite) as table:
+    with writing_table(out, overwrite=overwrite, workers=workers) as table:
         for rows in _battles(
             leader, against or leader, scenario, battles, names, run_seed(seed), workers
         ):

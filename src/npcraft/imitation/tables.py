@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from npcraft.errors import InputError, missing_extra
 from npcraft.files import PathLike, drafting
 from npcraft.imitation.spreadsheets import Spreadsheet, number_in_text
 from npcraft.results.tables import as_text_cell
+from npcraft.threads import worker_count
 
 with missing_extra("learn"):
     import pyarrow as pa
@@ -19,28 +21,37 @@ with missing_extra("learn"):
     from pyarrow import parquet
 
 MOST_VALUES = 1_000_000_000
+_CSV_BATCH = 4096
 
 
 class TableWriter:
     """Takes columns a chunk at a time. The first chunk settles their names and types."""
 
-    def __init__(self, path: Path, is_parquet: bool) -> None:
-        self._path, self._is_parquet, self.rows = path, is_parquet, 0
+    def __init__(self, path: Path, is_parquet: bool, workers: int) -> None:
+        self._path, self._is_parquet, self._workers, self.rows = path, is_parquet, workers, 0
         self._writer: Any = None
 
     def add(self, columns: Mapping[str, Any]) -> None:
         table = pa.table(dict(columns))
-        if not self._is_parquet:
-            table = table.rename_columns(list(map(as_text_cell, table.column_names)))
-        if self._writer is None and self._is_parquet:
+        (self._add_parquet if self._is_parquet else self._add_csv)(table)
+        self.rows += len(table)
+
+    def _add_parquet(self, table: Any) -> None:
+        if self._writer is None:
             schema = table.schema.with_metadata({"npcraft format": "1"})
             coded = [field.name for field in schema if not pa.types.is_floating(field.type)]
             options = {"compression": "lz4", "use_dictionary": coded, "write_statistics": False}
             self._writer = parquet.ParquetWriter(self._path, schema, **options)
-        elif self._writer is None:
-            self._writer = arrow_csv.CSVWriter(str(self._path), table.schema)
         self._writer.write_table(table)
-        self.rows += len(table)
+
+    def _add_csv(self, table: Any) -> None:
+        """Turning numbers into text costs more than the battles, so the workers share it."""
+        if self._writer is None:
+            self._writer = self._path.open("wb")
+            names = list(map(as_text_cell, table.column_names))
+            self._writer.write(_csv(table[:0].rename_columns(names), header=True))
+        with ThreadPoolExecutor(self._workers) as pool:
+            self._writer.writelines(pool.map(_csv, table.to_batches(_CSV_BATCH)))
 
     def texts(self, codes: Any, names: list[str]) -> Any:
         names = names if self._is_parquet else list(map(as_text_cell, names))
@@ -53,12 +64,20 @@ class TableWriter:
             self._writer.close()
 
 
+def _csv(rows: Any, header: bool = False) -> Any:
+    text = pa.BufferOutputStream()
+    arrow_csv.write_csv(rows, text, arrow_csv.WriteOptions(include_header=header))
+    return text.getvalue()
+
+
 @contextmanager
-def writing_table(path: PathLike, *, overwrite: bool) -> Iterator[TableWriter]:
+def writing_table(
+    path: PathLike, *, overwrite: bool, workers: int | None = 1
+) -> Iterator[TableWriter]:
     if (suffix := Path(path).suffix.lower()) not in (".csv", ".parquet"):
         raise InputError("a data set's name ends in .csv or .parquet", file=path)
     with drafting(path, overwrite=overwrite) as draft:
-        writer = TableWriter(draft, suffix == ".parquet")
+        writer = TableWriter(draft, suffix == ".parquet", worker_count(workers))
         try:
             yield writer
         finally:
