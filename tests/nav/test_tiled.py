@@ -146,6 +146,10 @@ def test_walls_that_are_not_evident_must_be_named(tmx):
     [
         (layer("walls", [1, 1, 1, 1]), "does not hold"),
         (layer("walls", ["x"] * 6), "damaged"),
+        (
+            '<objectgroup name="walls"><object x="1e308" width="9" height="9"/></objectgroup>',
+            "out of range",
+        ),
         ("<layer", "not valid XML"),
         (
             '<tileset firstgid="9" source="lost.tsx"/>' + layer("walls", [9] * 6),

@@ -18,6 +18,8 @@ from npcraft.jit import Array
 FILE_NAME = "run.sqlite"
 FORMAT = 1
 
+_DAMAGE = ValueError, TypeError, KeyError, FloatingPointError  # what a damaged row raises
+
 _SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
 CREATE TABLE notes (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -87,7 +89,7 @@ class Run:
             cause = f"has {len(self)} generations, counted from 0, so no generation {number}"
             raise InputError(cause, file=self.folder)
         number, battles, candidates, vectors, scores, results, favourite = row
-        with _as_input_errors(self.folder):
+        with _as_input_errors(self.folder), np.errstate(invalid="raise"):
             precision = "<f2" if len(vectors) < candidates * len(favourite) else "<f8"
             return Generation(
                 number,
@@ -187,5 +189,5 @@ def _as_input_errors(folder: Path | None) -> Iterator[None]:
         raise InputError("another process is writing this run; let it finish", file=file) from None
     except InputError:
         raise
-    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:  # the others come of damage
+    except (sqlite3.Error, *_DAMAGE) as error:
         raise InputError(f"the run cannot be used: {error}", file=file) from None

@@ -69,7 +69,7 @@ def _pixels(path: Path) -> Array:
             return np.asarray(upright.convert("RGBA"))
     except InputError:
         raise
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, ValueError, TypeError, SyntaxError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot be read as an image: {cause}") from None
 

@@ -32,11 +32,14 @@ def read_tiled(
     detail: int,
 ) -> Grid:
     try:
-        return _Reading(TiledMap(path, detail)).grid(walls, floor, costs)
+        with np.errstate(all="raise", under="ignore"):  # or an absurd size gives arbitrary cells
+            return _Reading(TiledMap(path, detail)).grid(walls, floor, costs)
     except InputError:
         raise
     except KeyError as error:
         raise InputError(f"this Tiled map is damaged: {error} is missing") from None
+    except FloatingPointError:
+        raise InputError("this Tiled map is damaged: a size or position is out of range") from None
     except (*FAULTS, GEOSException) as error:
         raise InputError(f"this Tiled map is damaged: {error!s:.200}") from None
 
