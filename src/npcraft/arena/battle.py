@@ -55,7 +55,6 @@ class Battle:
         self.brains = line_up(brains, self.scenario)
         self._linked = list(dict.fromkeys(self.brains))
         self._world = self.scenario.new_world(link(self._linked, list(self.scenario.zones)))
-        self._status = self._world.status[0]
         self._callbacks: dict[Fighter, Callable[[Fighter], Order]] = {}
         engine.begin_battle(self._world, self.scenario.roster, self.seed % SEEDS)
         self.characters: tuple[Fighter, ...] = tuple(
@@ -65,6 +64,10 @@ class Battle:
             character.controller = self.brains[character.team]
         self._recorder = Recorder(self.scenario, self.brains, self.seed) if record else None
         self._record()
+
+    @property
+    def _status(self) -> Any:
+        return self._world.status[0]  # not kept, since a copy of a record leaves its array
 
     @property
     def time(self) -> float:
@@ -186,13 +189,16 @@ class Fighter:
     def __init__(self, battle: Battle, index: int) -> None:
         self.index = index
         self._battle = battle
-        self._record: Any = battle._world.fighters[index]
         self._controller: Controller = Move()
         self.move: Move | None = None  # the latest raw move that it was told to make
         self.team = int(self._record["team"])
 
     def __repr__(self) -> str:
         return f"<Fighter {self.index} of team {self.team}: {self.health:g} health, {self.state}>"
+
+    @property
+    def _record(self) -> Any:
+        return self._battle._world.fighters[self.index]
 
     @property
     def position(self) -> tuple[float, float]:

@@ -1,7 +1,8 @@
 """Many battles that take a step together, with the first team led from outside."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +15,24 @@ from npcraft.arena.world import NO_MIND, World
 from npcraft.brains.brain import Brain
 from npcraft.chance import branch
 from npcraft.errors import InputError, unknown, whole_number
-from npcraft.jit import Array, by_reference, entry, inlined, kernel, merged
+from npcraft.jit import Array, bound, by_reference, entry, kernel, merged
+from npcraft.motion.bodies import Crowd
 
 RUNNING, WON, LOST, DRAWN, TIMED_OUT = range(5)
 
-_CHANGING = ("status", "fighters", "teams", "memories", "dice", "routes")
+_FIRST_SHARED = World._fields.index("crowd") + 1
+
+
+class States(NamedTuple):
+    """The parts of a `World` that each battle has to itself. The first index is the battle."""
+
+    status: Array
+    fighters: Array
+    teams: Array
+    memories: Array
+    dice: Array
+    routes: Array
+    order: Array
 
 
 class Desk(NamedTuple):
@@ -33,7 +47,6 @@ class Desk(NamedTuple):
     behaviours: Array  # that the actions stand for
     facts: Array
     minds: Array  # of each team, or NO_MIND
-    saved: Array  # the bytes of each battle while another has the world
 
 
 class ParallelBattles:
@@ -56,8 +69,8 @@ class ParallelBattles:
         self._scenario, count = scenario, whole_number("num_envs", count, 1, 100_000)
         stand_in = opponent or Brain("game: arena\nstates: {idle: }")
         self._world = world = scenario.new_world(link([stand_in], list(scenario.zones)))
-        arrays = [world.crowd.order, *(getattr(world, name) for name in _CHANGING)]
-        self._parts = tuple(array.reshape(-1).view(np.uint8) for array in arrays)
+        own: tuple[Any, ...] = (*world[: _FIRST_SHARED - 1], world.crowd.order)
+        self._states = States(*(np.repeat(array[np.newaxis], count, 0) for array in own))
         self.led = scenario.sizes[0] if opponent else len(scenario.roster)
         self.desk = Desk(
             actions=np.zeros((count, self.led), np.int64),
@@ -69,13 +82,19 @@ class ParallelBattles:
             behaviours=np.array([list(BEHAVIOURS).index(name) for name in behaviours], np.int64),
             facts=np.array([FACT_NAMES.index(name) for name in facts], np.int64),
             minds=np.array([0 if opponent and n else NO_MIND for n in range(len(scenario.teams))]),
-            saved=np.zeros((count, sum(map(len, self._parts))), np.uint8),
         )
         self._has_begun = False
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_advance"}
+
+    @cached_property
+    def _advance(self) -> Callable[[], None]:
+        return bound(_advance, self._world, self._scenario.roster, self._states, self.desk, like=())
+
     def reset(self, seeds: Array) -> None:
         self.desk.seeds[:], self.desk.endings[:], self._has_begun = seeds, DRAWN, True
-        _advance(self._world, self._scenario.roster, self._parts, self.desk)
+        self._advance()
 
     def step(self, actions: Array) -> None:
         """A battle that had ended starts again, and takes no action."""
@@ -87,18 +106,18 @@ class ParallelBattles:
             shape = self.desk.actions.shape
             raise InputError(f"actions must be whole numbers below {choices}, of shape {shape}")
         self.desk.actions[:] = actions
-        _advance(self._world, self._scenario.roster, self._parts, self.desk)
+        self._advance()
 
 
 @entry
-def _advance(bundle: World, roster: Array, parts: tuple[Array, ...], papers: Desk) -> None:
-    world, desk = by_reference(bundle), by_reference(papers)
+def _advance(shared: World, roster: Array, states: States, papers: Desk) -> None:
+    desk = by_reference(papers)
     for battle in range(len(desk.endings)):
+        world = by_reference(_world_of(shared, states, battle))
         desk.rewards[battle, :] = 0.0
         if desk.endings[battle] != RUNNING:
             _begin(world, roster, desk, battle)
         else:
-            _copy(parts, desk.saved[battle], False)
             _take_step(world, desk, battle)
         for index in range(desk.alive.shape[1]):
             desk.alive[battle, index] = alive = world.fighters[index].health > 0.0
@@ -106,17 +125,20 @@ def _advance(bundle: World, roster: Array, parts: tuple[Array, ...], papers: Des
             for column in range(len(desk.facts)):
                 value = read_fact(desk.facts[column], world, index) if alive else 0.0
                 desk.observations[battle, index, column] = value
-        _copy(parts, desk.saved[battle], True)
 
 
-@inlined
-def _copy(parts: tuple[Array, ...], saved: Array, saving: bool) -> None:
-    at = 0
-    for part in parts:
-        kept, at = saved[at : at + len(part)], at + len(part)
-        source, target = (part, kept) if saving else (kept, part)
-        for place in range(np.uint64(len(part))):
-            target[place] = source[place]
+@merged
+def _world_of(shared: World, states: States, battle: int) -> World:
+    return World(
+        states.status[battle],
+        states.fighters[battle],
+        states.teams[battle],
+        states.memories[battle],
+        states.dice[battle],
+        states.routes[battle],
+        Crowd(states.fighters[battle], states.order[battle], shared.crowd.limits),
+        *shared[_FIRST_SHARED:],  # type: ignore[arg-type]
+    )
 
 
 @kernel

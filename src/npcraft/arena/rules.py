@@ -102,7 +102,7 @@ def is_over(world: World) -> bool:
 
 @inlined
 def step(world: World) -> None:
-    call_entry(world.status[0].step_address, (world,))
+    call_entry(world.step_address, (world,))
 
 
 @entry

@@ -1,5 +1,6 @@
 """A scenario: the map, the teams and their stats."""
 
+import copyreg
 import json
 import math
 from collections import Counter
@@ -117,7 +118,7 @@ class Scenario:
         status["look_interval"] = max(1, round(_LOOK_INTERVAL / dt))
         status["substeps"] = max(1, math.ceil(fighters["speed"].max() * dt / MOST_STRIDE))
         status["widest"] = fighters["radius"].max()
-        world = World(
+        return _ready_world(
             terrain=terrain,
             frontier=new_frontier(len(terrain.walls)),
             crowd=new_crowd(fighters),
@@ -140,8 +141,6 @@ class Scenario:
             armours=self.armoury.armours,
             nearby=np.zeros(len(NEARBY_FACTS)),
         )
-        status["step_address"] = entry_address(compiled_step, world)
-        return world
 
     def with_presets(self, names: Sequence[str]) -> "Scenario":
         """The same, with each battle starting as one of these."""
@@ -306,6 +305,15 @@ def _roster(groups: list[_Group]) -> Array:
     kinds["patrol_first"] = kinds["patrol_next"] = kinds["patrol_end"] - lengths
     kinds["behaviour"] = kinds["shown_behaviour"] = NO_BEHAVIOUR
     return np.repeat(kinds, [group.size for group in groups])
+
+
+def _ready_world(*parts: Any, **named: Any) -> World:
+    world = World(*parts, **named)
+    return world._replace(step_address=entry_address(compiled_step, world))
+
+
+# An address that came from another process would crash this one.
+copyreg.pickle(World, lambda world: (_ready_world, tuple(world)))
 
 
 def _restore(text: str, file: str, map_text: str | None) -> Scenario:

@@ -95,7 +95,7 @@ STATUS = _packed(
         f8="dt now widest",
         i8=(
             "step step_limit look_interval substeps alive "
-            "teams_alive salt agent_steps grenades surveyed step_address"
+            "teams_alive salt agent_steps grenades surveyed"
         ),
         b1="cancelled has_leaders",
     )
@@ -125,19 +125,20 @@ class Minds(NamedTuple):
 
 
 class World(NamedTuple):
-    terrain: Terrain
-    frontier: Frontier
-    crowd: Crowd
-    minds: Minds
+    # The state of one battle comes first, up to `crowd`. The rest can serve many in turn.
     status: Array
     fighters: Array  # team by team
     teams: Array
-    spawns: Array  # runs of `spawn_cells`
-    spawn_cells: Array
-    taken: Array  # for each cell, whether a fighter has been placed in it
     memories: Array  # a row for each fighter, and then for each team
     dice: Array  # a random stream for each fighter, and a last one for placing them
     routes: Array
+    crowd: Crowd
+    terrain: Terrain
+    frontier: Frontier
+    minds: Minds
+    spawns: Array  # runs of `spawn_cells`
+    spawn_cells: Array
+    taken: Array  # for each cell, whether a fighter has been placed in it
     threats: Array
     behaviour_steps: Array  # by team and behaviour
     areas: Array  # for each cell, a bit for each named zone that it is in
@@ -146,3 +147,4 @@ class World(NamedTuple):
     armours: Array
     nearby: Array  # the latest survey
     patrols: Array  # the cells of all patrol routes
+    step_address: int = 0  # of the compiled step, in this process

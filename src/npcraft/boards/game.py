@@ -96,6 +96,13 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.name!r}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads it again, since the addresses in `rules` hold only in this one."""
+        return load_game, (os.path.abspath(self.file) if self.file else self.name,)
+
+    def __deepcopy__(self, _: object) -> "Game":
+        return self
+
     def position(self, moves: "Moves" = ()) -> "Position":
         """After the moves so far."""
         if isinstance(moves, Position):
