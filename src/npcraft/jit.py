@@ -18,6 +18,8 @@ import numpy.typing as npt
 import platformdirs
 from llvmlite import ir
 from numba.core import cgutils, event, types
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.types.containers import BaseNamedTuple
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
@@ -59,12 +61,23 @@ def merged(function: _Function) -> _Function:
 
 def entry(function: _Function) -> _Function:
     """Compile a function that Python calls. It is cached on disk, and lets other threads run."""
-    # Numba reads the folder when it decorates; the user's own functions keep their setting.
+    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
+    # Numba reads the folder when it makes a cache; the user's own functions keep their setting.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     try:
-        return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+        compiled._cache = _Cache(function)
     finally:
         numba.config.CACHE_DIR = theirs
+    return cast(_Function, compiled)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own first imports all that it could compile, and SciPy: 0.2 s of every start."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 def bound(function: Callable[..., Any], *fixed: Any, like: Sequence[Any]) -> Callable[..., Any]:
