@@ -1,4 +1,7 @@
-"""Every command and its Python function, at the usual size and at ten times that or more."""
+"""Every command and its Python function, at the usual size and at ten times that or more.
+
+It runs last, when the cache is full. On its own, run it twice.
+"""
 
 import json
 import os
