@@ -57,10 +57,8 @@ class Host:
             self._play = _from_file(root / load["file"], load["function"])
         signature = inspect.signature(self._play)
         files = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
-        installed = [
-            *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-            str(Path(__file__).parent.parent),
-        ]
+        libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+        installed = tuple(f"{folder}{os.sep}" for folder in (*libraries, Path(__file__).parents[1]))
         return {
             "ready": True,
             "alone": _accepts(signature),
@@ -68,7 +66,7 @@ class Host:
             "modules": [
                 os.path.realpath(file)
                 for file in files
-                if isinstance(file, str) and not any(map(Path(file).is_relative_to, installed))
+                if isinstance(file, str) and not file.startswith(installed)
             ],
         }
 
