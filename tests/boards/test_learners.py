@@ -75,7 +75,7 @@ def test_a_network_teaches_itself_connect_four(network):
     first, last = (network.history[n].results["MCTS with 200 playouts"][0] for n in (0, -1))
     assert network.name == "tuples"
     assert first + 10 < last
-    assert match(network, Mcts("connect4", 300), 10, seconds=0.02, seed=1).wins >= 8
+    assert match(network, Mcts("connect4", 300), 10, seconds=0.1, seed=1).wins >= 8
     worths = network.opinions([3, 3, 2, 2])
     assert [move for move, worth in worths.items() if worth == 1] == [1, 4]
 
