@@ -7,6 +7,7 @@ import contextlib
 import io
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -38,6 +39,7 @@ COMMANDS = [
     "path ../level.txt 0,0 2,0 --draw a.svg --force",
 ]
 OLD = b"what was here before"
+TIMING = re.compile(r"[\d,]+ µs".encode())  # a picture of paths says how long each took
 
 
 def run(command):
@@ -52,7 +54,11 @@ def run(command):
 
 def stored():
     paths = [path for path in Path().rglob("[!.]*") if path.is_file()]
-    return {path: path.read_bytes() for path in paths if not path.name.startswith("run.sqlite")}
+    return {
+        path: TIMING.sub(b"", path.read_bytes())
+        for path in paths
+        if not path.name.startswith("run.sqlite")
+    }
 
 
 def enter_empty_folder():
