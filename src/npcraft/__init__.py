@@ -19,7 +19,7 @@ _HOMES = {
     "npcraft.api.battling": ("Match", "battle", "save_replay"),
     "npcraft.api.evolving": ("evolve",),
     "npcraft.arena": ("Battle", "Scenario", "load_brain", "load_replay", "load_scenario"),
-    "npcraft.brains": ("Brain", "Character", "Crowd", "Difficulty", "Effect", "LiveBrain"),
+    "npcraft.brains": ("Brain", "Cast", "Character", "Crowd", "Difficulty", "Effect", "LiveBrain"),
     "npcraft.brains.pddl.solving": ("Plan", "plan"),
     "npcraft.errors": ("InputError",),
     "npcraft.training": ("Evolution", "open_run"),
@@ -28,6 +28,7 @@ _HOMES = {
 __all__ = [
     "Battle",
     "Brain",
+    "Cast",
     "Character",
     "Crowd",
     "Difficulty",
@@ -78,7 +79,7 @@ if TYPE_CHECKING:
     from npcraft.api.schemas import json_schema
     from npcraft.api.tournaments import tournament
     from npcraft.arena import Battle, Scenario, load_brain, load_replay, load_scenario
-    from npcraft.brains import Brain, Character, Crowd, Difficulty, Effect, LiveBrain
+    from npcraft.brains import Brain, Cast, Character, Crowd, Difficulty, Effect, LiveBrain
     from npcraft.brains.models import network_brain
     from npcraft.brains.pddl.solving import Plan, plan
     from npcraft.errors import InputError

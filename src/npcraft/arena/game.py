@@ -13,7 +13,7 @@ from npcraft.arena.behaviours import BEHAVIOURS
 from npcraft.arena.linking import link
 from npcraft.arena.scenario import Scenario
 from npcraft.arena.world import World
-from npcraft.brains import Brain
+from npcraft.brains import Brain, Cast, Subject
 from npcraft.brains.games import DRAW, LOSS, WIN, Batch, Decision, Outcomes
 from npcraft.chance import SEEDS
 from npcraft.errors import InputError
@@ -40,7 +40,7 @@ class Arena:
     def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
         rivals = 1 + _indices("opponent", batch.opponent, len(batch.opponents))
         minds = rivals[:, None] * self.scenario.sides
-        brains = (batch.brain, *batch.opponents)
+        brains = (team_brain(batch.brain), *batch.opponents)
         played = self.fight(brains, minds, batch.seeds, batch.vectors, batch.candidate)
         seconds = played.behaviour_steps[:, 0] / self.scenario.steps_per_second
         return Outcomes(
@@ -97,7 +97,7 @@ class Arena:
 
     def _decisions(self, batch: Batch) -> Iterator[list[Decision]]:
         for row, opponent, seed in zip(batch.candidate, batch.opponent, batch.seeds, strict=True):
-            brain = batch.brain
+            brain = team_brain(batch.brain)
             if not brain.random_odds:
                 brain = brain.with_vector(batch.vectors[row], rounded=False)
             battle = Battle(self.scenario, brain, batch.opponents[opponent], seed=int(seed))
@@ -111,6 +111,16 @@ class Arena:
                     if c.started
                 ]
             yield made
+
+
+def team_brain(subject: Subject) -> Brain:
+    """Refuses a cast."""
+    if isinstance(subject, Cast):
+        raise InputError(
+            f"a team in the arena has one brain, so the cast {subject.name} cannot play there; "
+            "name one brain, or your own game with --game or --command"
+        )
+    return subject
 
 
 def _indices(what: str, given: Array, count: int) -> Array:

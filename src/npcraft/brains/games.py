@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from npcraft.brains.brain import Brain
+from npcraft.brains.cast import Subject
 
 WIN, DRAW, LOSS = 1, 0, -1
 
@@ -15,7 +16,7 @@ WIN, DRAW, LOSS = 1, 0, -1
 class Batch:
     """Battle `i` sets `brain`, with `vectors[candidate[i]]`, against `opponents[opponent[i]]`."""
 
-    brain: Brain
+    brain: Subject
     vectors: npt.NDArray[np.float64]
     opponents: tuple[Brain, ...]
     candidate: npt.NDArray[np.int64]

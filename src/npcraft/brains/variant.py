@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from npcraft.brains.brain import Brain
+from npcraft.brains.cast import Cast, Subject
 from npcraft.brains.character import Character
 from npcraft.brains.crowd import Crowd
 from npcraft.jit import Array
@@ -19,7 +20,7 @@ class Variant(Brain):
     def __init__(self, base: Brain, vector: Array) -> None:
         memory = base.program.memory.copy()
         memory[base.layout.registers] = vector
-        self._base = base
+        self.base = base
         self.program = replace(base.program, memory=memory)
         self.name, self.kind, self.random_odds = base.name, base.kind, base.random_odds
         self.wiring, self.redrawn, self.behaviours = base.wiring, base.redrawn, base.behaviours
@@ -30,13 +31,13 @@ class Variant(Brain):
 
     @cached_property
     def _written(self) -> Brain:
-        vector = self.program.memory[self._base.layout.registers]
-        return self._base if self.random_odds else self._base.with_vector(vector, rounded=False)
+        vector = self.program.memory[self.base.layout.registers]
+        return self.base if self.random_odds else self.base.with_vector(vector, rounded=False)
 
     @cached_property
     def members(self) -> "Variant | None":  # type: ignore[override]
-        theirs = self._base.members
-        return Variant(theirs, self.program.memory[self._base.member_genes]) if theirs else None
+        theirs = self.base.members
+        return Variant(theirs, self.program.memory[self.base.member_genes]) if theirs else None
 
     def spawn(self, seed: int | None = None) -> Character:
         self._spawned.append(character := super().spawn(seed))
@@ -55,3 +56,10 @@ class Variant(Brain):
             for name, seconds in spawned.seconds.items():
                 totals[name] = totals.get(name, 0.0) + seconds
         return totals
+
+
+def variants(subject: Subject, vector: Array) -> dict[str, Variant]:
+    """By role. A lone brain's role is its name."""
+    if isinstance(subject, Cast):
+        return {role: Variant(subject[role], vector[at]) for role, at in subject.genes.items()}
+    return {subject.name: Variant(subject, vector)}

@@ -1,6 +1,7 @@
 """Shares the battles of any game among Dask workers. A battle's outcome is the same anywhere."""
 
 import functools
+import json
 import tempfile
 import threading
 import uuid
@@ -13,7 +14,7 @@ from typing import Any, Self
 import cloudpickle
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains.cast import subject_as_data, subject_from_data
 from npcraft.brains.games import Batch, Game, Outcomes
 from npcraft.errors import InputError, missing_extra
 from npcraft.hosts.own_game import OwnGame
@@ -50,7 +51,7 @@ class ClusterGame:
     def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
         from distributed import KilledWorker
 
-        brains = tuple((brain.text, brain.file) for brain in (batch.brain, *batch.opponents))
+        brains = [json.dumps(subject_as_data(each)) for each in (batch.brain, *batch.opponents)]
         try:
             threads = self._threads()
             shares = np.array_split(np.arange(len(batch.seeds)), len(threads))
@@ -102,8 +103,8 @@ def shipped_game(spec: GameSpec, files: dict[str, bytes]) -> Iterator[Game]:
 
 
 @functools.lru_cache(maxsize=64)
-def _brain(text: str, file: str) -> Brain:
-    return Brain(text, file=file)
+def _subject(stored: str) -> Any:
+    return subject_from_data(json.loads(stored))
 
 
 def _play(token: str, recipe: bytes, brains: Any, battles: Any, decisions: bool) -> Outcomes:
@@ -113,7 +114,7 @@ def _play(token: str, recipe: bytes, brains: Any, battles: Any, decisions: bool)
             _open.pop(thread)[2].close()
         stack = ExitStack()
         _open[thread] = token, stack.enter_context(cloudpickle.loads(recipe)()), stack
-    brain, *opponents = (_brain(*stored) for stored in brains)
+    brain, *opponents = map(_subject, brains)
     batch = Batch(brain, battles[0], tuple(opponents), *battles[1:])
     return _open[thread][1].play(batch, decisions=decisions)
 

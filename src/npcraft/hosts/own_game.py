@@ -8,10 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Brain, Cast, Subject, brains_by_role
+from npcraft.brains.cast import of_role, subject_as_data
 from npcraft.brains.games import Batch, Outcomes
-from npcraft.brains.variant import Variant
-from npcraft.errors import InputError
+from npcraft.brains.variant import Variant, variants
+from npcraft.errors import InputError, unknown
 from npcraft.hosts.child import Child, ChildFailed
 from npcraft.hosts.spec import GameSpec
 
@@ -21,10 +22,10 @@ _LOADING_TIME = 60.0  # seconds for imports and compiling, on top of the timeout
 class GameError(InputError):
     """A user's game failed. `brain`, `seed` and `opponent` repeat the battle."""
 
-    brain: Brain
+    brain: Subject
     seed: int
     opponent: Brain | None
-    brain_file: Path | None = None
+    brain_file: Path | None = None  # for a cast, a folder
 
 
 class OwnGame:
@@ -32,8 +33,8 @@ class OwnGame:
         self._spec = spec
         self._pool = ThreadPoolExecutor(workers, "npcraft-game")
         self._children: list[Child] = []
-        self._brains: tuple[Brain, ...] = ()
-        self._exported: list[dict[str, Any]] = []
+        self._brains: tuple[Subject, ...] = ()
+        self._exported: dict[Brain, dict[str, Any]] = {}
         # What the game said on loading. One that speaks JSON lines itself is taken on trust.
         self.abilities: dict[str, Any] = {"alone": True, "opposed": True, "modules": []}
         try:
@@ -76,7 +77,7 @@ class OwnGame:
             for battle in battles:
                 try:
                     answer = child.ask(self._request(batch, battle), self._spec.timeout)
-                    answers[battle] = _checked(answer)
+                    answers[battle] = _checked(answer, batch.brain)
                 except ChildFailed as failure:
                     raise self._failure(batch, battle, str(failure)) from None
 
@@ -88,12 +89,14 @@ class OwnGame:
         }
         return Outcomes(scores, np.sign(scores).astype(np.int64), seconds)
 
-    def _introduce(self, brains: tuple[Brain, ...]) -> None:
+    def _introduce(self, brains: tuple[Subject, ...]) -> None:
         if brains != self._brains:
             if self._spec.function:
-                self._tell_all({"brains": [{"text": b.text, "file": b.file} for b in brains]})
+                self._tell_all({"brains": list(map(subject_as_data, brains))})
             else:
-                self._exported = [brain.exported() for brain in brains]
+                leaders = [brain for each in brains for brain in brains_by_role(each).values()]
+                members = [brain.members for brain in leaders if brain.members]
+                self._exported = {brain: brain.exported() for brain in (*leaders, *members)}
             self._brains = brains
 
     def _request(self, batch: Batch, battle: int) -> str:
@@ -101,15 +104,20 @@ class OwnGame:
         request: dict[str, Any] = {"seed": int(batch.seeds[battle])}
         if self._spec.function:
             return json.dumps(request | {"vector": vector.tolist(), "opponent": opponent})
-        memory = batch.brain.program.memory.copy()
-        memory[batch.brain.layout.registers] = vector
-        request["brain"] = self._exported[0] | {"memory": memory.tolist()}
-        if (members := batch.brain.members) is not None:
-            tuned = Variant(members, memory[batch.brain.member_genes])
-            request["members"] = members.exported() | {"memory": tuned.program.memory.tolist()}
+        tuned = variants(batch.brain, vector)
+        brains = {role: self._export(variant) for role, variant in tuned.items()}
+        members = {role: self._export(v.members) for role, v in tuned.items() if v.members}
+        if isinstance(batch.brain, Cast):
+            request |= {"brains": brains} | ({"members": members} if members else {})
+        else:
+            role = batch.brain.name
+            request |= {"brain": brains[role]} | ({"members": members[role]} if members else {})
         if batch.opponents:
-            request["opponent"] = self._exported[1 + opponent]
+            request["opponent"] = self._exported[batch.opponents[opponent]]
         return json.dumps(request, separators=(",", ":"))
+
+    def _export(self, variant: Variant) -> dict[str, Any]:
+        return self._exported[variant.base] | {"memory": variant.program.memory.tolist()}
 
     def _failure(self, batch: Batch, battle: int, fate: str) -> GameError:
         error = GameError(f"with seed {batch.seeds[battle]}, the game {self._spec.name} {fate}")
@@ -140,10 +148,20 @@ def _is_finite(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) <= 1e100
 
 
-def _checked(answer: dict[str, Any]) -> dict[str, Any]:
+def _checked(answer: dict[str, Any], subject: Subject) -> dict[str, Any]:
     score, seconds = answer.get("score"), answer.get("seconds") or {}
     if not _is_finite(score):
         raise ChildFailed(f"returned {score!s:.80}, where a finite score was due")
+    if isinstance(subject, Cast):
+        seconds = _seconds_of_cast(seconds, subject)
     if not isinstance(seconds, dict) or not all(map(_is_finite, seconds.values())):
         raise ChildFailed("gave 'seconds' that are not a finite number for each behaviour")
     return {"score": -1 if score is False else score, "seconds": seconds}
+
+
+def _seconds_of_cast(by_role: object, cast: Cast) -> dict[str, Any]:
+    if not isinstance(by_role, dict) or not all(isinstance(s, dict) for s in by_role.values()):
+        raise ChildFailed("gave 'seconds' for a cast that are not {role: {behaviour: seconds}}")
+    for role in (role for role in by_role if role not in cast.brains):
+        raise ChildFailed(f"gave 'seconds' for an {unknown('role', role, cast.brains)}")
+    return {of_role(role, name): s for role, own in by_role.items() for name, s in own.items()}

@@ -19,8 +19,9 @@ from typing import Any
 
 import numpy as np
 
-from npcraft.brains import Brain
-from npcraft.brains.variant import Variant
+from npcraft.brains import Brain, Cast, Subject, brains_by_role
+from npcraft.brains.cast import subject_from_data
+from npcraft.brains.variant import variants
 from npcraft.errors import InputError, unknown
 
 
@@ -28,26 +29,36 @@ class Host:
     _play: Callable[..., Any]
 
     def __init__(self) -> None:
-        self._brains: list[Brain] = []
+        self._brains: list[Subject] = []
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if "load" in request:
             return self._load(request["load"], Path(request["root"]), request["paths"])
         if "brains" in request:
-            self._brains = [Brain(**stored) for stored in request["brains"]]
-            _warm_up(self._brains[0])
+            self._brains = list(map(subject_from_data, request["brains"]))
+            for brain in brains_by_role(self._brains[0]).values():
+                _warm_up(brain)
             gc.enable()
             return {"ready": True}
-        brain, seed = Variant(self._brains[0], np.array(request["vector"])), request["seed"]
+        return self._battle(request)
+
+    def _battle(self, request: dict[str, Any]) -> dict[str, Any]:
+        subject, seed = self._brains[0], request["seed"]
+        by_role = variants(subject, np.array(request["vector"]))
+
+        def as_due(each_role: dict[str, Any]) -> Any:
+            return dict(each_role) if isinstance(subject, Cast) else each_role[subject.name]
+
         opponent = {"opponent": self._brains[1 + request["opponent"]]} if self._brains[1:] else {}
         # A game that uses the global generators is then a function of its seed too.
         random.seed(seed)
         np.random.seed(seed % (1 << 32))
-        score = self._play(brain, seed, **opponent)
+        score = self._play(as_due(by_role), seed, **opponent)
         if isinstance(score, bool | np.bool_):
             score = 1 if score else -1
         score = float(score) if hasattr(score, "__float__") else repr(score)
-        return {"score": score, "seconds": brain.seconds()}
+        seconds = {role: variant.seconds() for role, variant in by_role.items()}
+        return {"score": score, "seconds": as_due(seconds)}
 
     def _load(self, load: dict[str, str], root: Path, paths: list[str]) -> dict[str, Any]:
         sys.path[:0] = [str(root), *paths]
