@@ -140,6 +140,10 @@ class Document:
     def has(self, where: Where) -> bool:
         return where in self._lines or _folded(where) in self._lines
 
+    def is_scalar(self, where: Where) -> bool:
+        where = self._as_written(where)
+        return where in self._spans or _folded(where) in self._spans
+
     def part(self, key: str) -> str:
         """The text with all but one top-level value blanked, so that every place stays the same."""
         node = next(value for name, value in self._root.value if name.value.lower() == key)
@@ -188,6 +192,8 @@ class Document:
 
     def _fault(self, details: ErrorDetails) -> InputError:
         where, kind = details["loc"], details["type"]
+        if where[-1:] == ("value",) and self.is_scalar(where[:-1]):  # a short form
+            where = where[:-1]
         name = next((part for part in reversed(where) if isinstance(part, str)), "the file")
         if kind == "key":
             return self.error((*where, details["ctx"]["key"]), details["msg"])

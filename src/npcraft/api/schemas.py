@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 
 from npcraft.arena.schema import ScenarioFile
 from npcraft.brains.kinds import KINDS, TELLTALES
+from npcraft.brains.schema import Choice
 from npcraft.documents import Section
 from npcraft.errors import InputError, unknown
 
@@ -52,6 +53,8 @@ class _AsWritten(GenerateJsonSchema):
         return {"type": ["string", "number"]}
 
     def encode_default(self, dft: Any) -> Any:
+        if isinstance(dft, Choice):
+            return dft.value
         return {} if isinstance(dft, Section) else super().encode_default(dft)
 
     def model_schema(self, schema: Any) -> JsonSchemaValue:

@@ -14,9 +14,10 @@ from npcraft.brains.character import Character, Wiring
 from npcraft.brains.compiler import Compiler
 from npcraft.brains.crowd import Crowd
 from npcraft.brains.kinds import KINDS, TELLTALES
-from npcraft.brains.layout import Layout
+from npcraft.brains.layout import Bounds, Layout
 from npcraft.brains.program import Program
 from npcraft.brains.runtime import FORMAT, checked_seed, read
+from npcraft.brains.time_shares import checked_time_shares
 from npcraft.documents import MOST_CHARACTERS, Document
 from npcraft.errors import InputError, unknown
 from npcraft.files import PathLike, read_text, write_text
@@ -29,6 +30,7 @@ class Brain:
     program: Program
     layout: Layout
     random_odds: bool
+    time_shares: dict[str, Bounds]  # the least and the most of its time, for some behaviours
     warnings: tuple[str, ...]
 
     def __init__(self, text: str, *, file: str = "<brain>") -> None:
@@ -55,6 +57,11 @@ class Brain:
             self.member_genes = compiler.tunables.adopt("members, ", members.layout, members.vector)
         self.program, self.layout = compiler.finish()
         self.random_odds = parsed.odds == "random"
+        self.time_shares = checked_time_shares(
+            document,
+            (self.members.time_shares if self.members else {}) | parsed.time_shares,
+            (self.members or self).behaviours,
+        )
         self.warnings = (
             *map(str, compiler.warnings),
             *(self.members.warnings if self.members else ()),
@@ -135,12 +142,15 @@ class Brain:
         return np.array(self.layout.registers[self.layout.is_odds & self.random_odds])
 
     def with_vector(self, vector: npt.ArrayLike, *, rounded: bool = True) -> "Brain":
-        """This brain's file with other numbers in it, by default rounded for reading."""
+        """This brain's file with other numbers in it, by default rounded for reading.
+
+        Numbers are moved within the file's ranges, and rounded where it says `whole`.
+        """
         layout = self.layout
-        wanted = layout.normalised(vector)
+        wanted = layout.allowed(vector)
         if wanted.ndim != 1:
             raise InputError(f"expected one vector, not an array of shape {wanted.shape}")
-        texts = layout.written(wanted) if rounded else list(map(repr, wanted.tolist()))
+        texts = layout.written(wanted, rounded=rounded)
         unchanged = np.isclose(wanted, self.vector, rtol=1e-12, atol=0)
         changes = [
             change

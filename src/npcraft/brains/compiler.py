@@ -36,7 +36,7 @@ class Compiler:
         self._effects: list[Call] = []
         self.names: dict[str, Value] = {}
         self._used: set[str] = set()
-        self.tunables = Tunables(document, self.asm)
+        self.tunables = Tunables(document, self.asm, random_odds=file.odds == "random")
         self.notes: list[Note] = []
         self._declare_names()
         self._declare_events()
@@ -68,10 +68,7 @@ class Compiler:
             return self.condition(str(written), where, since)
         if not isinstance(written.value, float):
             raise self.document.error(where, f"{name} must be a number")
-        if written.range is None:
-            return self.asm.constant(written.value)
-        where, handicap = (*where, "value"), written.handicap
-        return self.tunables.number(name, written.value, written.range, where, handicap=handicap)
+        return self.tunables.number(name, written, where)
 
     def formula(self, source: str, **registers: int) -> int:
         """Emit an expression of a kind's own, over some registers."""
@@ -211,12 +208,8 @@ class Compiler:
             self.declare(name, value, "variables")
         for name, param in self.file.params.items():
             value = self._holding(param.value)
-            self.declare(name, value, "params")
-            if param.range is not None:
-                where = ("params", name)
-                self.tunables.param(
-                    name, value.register, param.range, where, handicap=param.handicap
-                )
+            self.declare(name, value._replace(type="whole") if param.whole else value, "params")
+            self.tunables.param(name, value.register, param, ("params", name))
 
     def declare(self, name: str, value: Value, section: str) -> None:
         cause = None
@@ -255,10 +248,8 @@ class Compiler:
         if (param := self.file.reaction_time) is None:
             return
         seconds = self.asm.register(float(param.value))
-        if param.range is not None:
-            self.tunables.param(
-                reaction.NAME, seconds, param.range, ("reaction_time",), handicap=True
-            )
+        handicap = param.model_copy(update={"handicap": True})
+        self.tunables.param(reaction.NAME, seconds, handicap, ("reaction_time",))
         late = {name: at for name, at in self._inbox.items() if name not in COMPLETIONS}
         seen, sent = reaction.delay(self.asm, seconds, self._inputs, late)
         self.names |= seen

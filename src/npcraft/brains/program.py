@@ -16,7 +16,7 @@ from npcraft.brains.instructions import (
 from npcraft.errors import InputError
 from npcraft.jit import Array
 
-ValueType = Literal["number", "flag", "text"]
+ValueType = Literal["number", "whole", "flag", "text"]
 
 
 class Value(NamedTuple):

@@ -39,6 +39,8 @@ def read(memory: Any, value: Sequence[Any], texts: Sequence[str]) -> Plain:
     number = float(memory[value[0]])
     if value[1] == "text":
         return texts[int(number)]
+    if value[1] == "whole":
+        return round(number)
     return number != 0 if value[1] == "flag" else number
 
 

@@ -1,9 +1,12 @@
 """The keys that brain files of every kind share."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
+from pydantic_core import PydanticCustomError
 
+from npcraft.brains.layout import SLACK, Bounds
 from npcraft.brains.vocabulary import Declared
 from npcraft.documents import AnyCase, Format, OneOrMany, Section, Shorthand, json_types
 from npcraft.errors import unknown
@@ -69,7 +72,7 @@ def _odds(written: Any) -> Any:
         raise ValueError("expected one name, or odds such as {chase: 0.75, flee: 0.25}")
     if not isinstance(written, dict):
         return {str(written): 1}
-    weights = written.values()
+    weights = [each.get("value") if isinstance(each, dict) else each for each in written.values()]
     if any(map(_is_percentage, weights)) and any(
         isinstance(weight, int | float) and weight >= 1 for weight in weights
     ):
@@ -77,18 +80,122 @@ def _odds(written: Any) -> Any:
     return written
 
 
-_OrPercentage = Shorthand(_weight, lambda _: [{"type": "string", "pattern": "%$"}])
+_PERCENTAGE = {"type": "string", "pattern": "%$"}
+_OrPercentage = Shorthand(_weight, lambda _: [_PERCENTAGE])
 Weight = Annotated[float, pydantic.Field(ge=0, le=1e15), _OrPercentage]
-Odds = Annotated[dict[str, Weight], Shorthand(_odds, json_types("string", "number"))]
 
 
-def _at_most_one(chance: float) -> float:
-    if chance > 1:
-        raise ValueError(f"a chance is from 0 to 1, or a percentage such as {chance:g}%")
+def _at_most_one(share: float) -> float:
+    if share > 1:
+        raise ValueError(f"a chance or share is from 0 to 1, or a percentage such as {share:g}%")
+    return share
+
+
+_Share = Annotated[Weight, pydantic.AfterValidator(_at_most_one)]
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.4g}%"
+
+
+def _pair(written: Any) -> Any:
+    if not isinstance(written, list) or len(written) != 2:
+        raise ValueError("write a range as [lowest, highest], such as [10%, 50%]")
+    return written
+
+
+def _rising(bounds: Bounds) -> Bounds:
+    if bounds[0] >= bounds[1]:
+        raise ValueError("write a range as [lowest, highest], with the lowest below the highest")
+    return bounds
+
+
+_Range = Annotated[
+    tuple[_Share, _Share], pydantic.BeforeValidator(_pair), pydantic.AfterValidator(_rising)
+]
+
+
+class Choice(Section):
+    value: Weight
+    """Its odds, or its chance."""
+    range: _Range | None = None
+    """`[lowest, highest]`: the share of the whole within which tuning keeps it."""
+
+
+def range_fault(odds: Mapping[str, Choice]) -> tuple[str, str] | None:
+    """A choice whose range cannot hold, and why."""
+    total = sum(choice.value for choice in odds.values())
+    ranges = {name: choice.range for name, choice in odds.items() if choice.range}
+    if not ranges or not total:
+        return None
+    first = next(iter(ranges))
+    least = sum(low for low, _ in ranges.values())
+    most = sum(high for _, high in ranges.values()) + len(odds) - len(ranges)
+    if least > 1 + SLACK:
+        return first, f"odds sum to 100%, but these ranges need at least {percent(least)}"
+    if most < 1 - SLACK:
+        return first, f"odds sum to 100%, but these ranges allow at most {percent(most)}"
+    for name, bounds in ranges.items():
+        if cause := _outside(odds[name].value / total, bounds):
+            return name, f"the share of {name!r}, {cause}"
+    return None
+
+
+def _outside(share: float, bounds: Bounds) -> str | None:
+    low, high = bounds
+    if low - SLACK <= share <= high + SLACK:
+        return None
+    return f"{percent(share)}, is not in its range [{percent(low)}, {percent(high)}]"
+
+
+def _ranges_hold(odds: dict[str, Choice]) -> dict[str, Choice]:
+    if fault := range_fault(odds):
+        raise PydanticCustomError("key", "{cause}", {"key": fault[0], "cause": fault[1]})
+    return odds
+
+
+def _is_chance(chance: Choice) -> Choice:
+    _at_most_one(chance.value)
+    if chance.range and (cause := _outside(chance.value, chance.range)):
+        raise ValueError(f"the chance, {cause}")
     return chance
 
 
-Chance = Annotated[Weight, pydantic.AfterValidator(_at_most_one)]
+def _valued(written: Any) -> Any:
+    return written if isinstance(written, dict) else {"value": written}
+
+
+OneChoice = Annotated[
+    Choice, Shorthand(_valued, lambda _: [{"type": "number", "minimum": 0}, _PERCENTAGE])
+]
+Chance = Annotated[OneChoice, pydantic.AfterValidator(_is_chance)]
+Odds = Annotated[
+    dict[str, OneChoice],
+    pydantic.AfterValidator(_ranges_hold),
+    Shorthand(_odds, json_types("string", "number")),
+]
+
+
+def shares(odds: Mapping[str, Choice]) -> dict[str, float]:
+    """Scaled to sum to 1. Empty if none is above 0."""
+    total = sum(choice.value for choice in odds.values())
+    return {name: choice.value / total for name, choice in odds.items() if total}
+
+
+def _at_least(written: Any) -> Any:
+    return written if isinstance(written, list) else [written, 1]
+
+
+def _time_range(bounds: Bounds) -> Bounds:
+    return bounds if bounds == (1, 1) else _rising(bounds)
+
+
+_TimeShare = Annotated[
+    tuple[_Share, _Share],
+    pydantic.BeforeValidator(_pair),
+    pydantic.AfterValidator(_time_range),
+    Shorthand(_at_least, lambda full: full["prefixItems"][:1]),
+]
 
 
 class Param(Section):
@@ -100,10 +207,12 @@ class Param(Section):
     """`[lowest, highest]`, which makes it tunable."""
     handicap: bool = False
     """`calibrate` moves it, and `evolve` never does."""
+    whole: bool = False
+    """It is always a whole number."""
 
     @classmethod
     def expand(cls, written: Any) -> Any:
-        return written if isinstance(written, dict) else {"value": written}
+        return _valued(written)
 
     @pydantic.model_validator(mode="after")
     def _value_is_in_range(self) -> Self:
@@ -117,6 +226,15 @@ class Param(Section):
                 )
         return self
 
+    @pydantic.model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        for number in (self.value, *(self.range or ())) if self.whole else ():
+            if not isinstance(number, float) or not number.is_integer():
+                raise ValueError(
+                    f"with 'whole: true' the value and range are whole numbers, not {number!r}"
+                )
+        return self
+
 
 def _amount(written: Any) -> Any:
     if isinstance(written, list):
@@ -124,7 +242,8 @@ def _amount(written: Any) -> Any:
     try:
         return Param.model_validate(written) if isinstance(written, dict) else str(_weight(written))
     except pydantic.ValidationError as error:
-        raise ValueError(f"in {{value, range}}: {error.errors()[0]['msg']}") from None
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise ValueError(f"in {{value, range}}: {cause}") from None
 
 
 # A number, an expression, or a param without a name of its own.
@@ -165,6 +284,8 @@ class BrainFile(Section):
     """What the game can do."""
     reaction_time: Annotated[Param, pydantic.AfterValidator(_seconds)] | None = None
     """The seconds by which facts and events come late."""
+    time_shares: dict[str, _TimeShare] = {}
+    """Behaviours, each with the least share of its time that tuning leaves, or `[least, most]`."""
     zones: Annotated[list[str], OneOrMany] = []
     """Names, each of which adds the fact `inside_NAME`."""
     members: dict[str, Any] | None = None

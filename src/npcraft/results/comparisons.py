@@ -36,27 +36,33 @@ def comparison_report(
         *(f"<p>{escape(line)}</p>" for line in lead),
         '<div class="scrolls"><table><tr><th>Brain<th>Target<th>Win rate on fresh seeds'
         f"<th>Battles<th>Result{rows}</table></div>",
-        _time_spent(versions) if versions[0].shares else "",
+        _time_spent(versions),
         _changes(written, versions),
         f'<h2>The brains</h2><div class="pair">{drawings}</div>',
     ]
     return page(title, "\n".join(sections))
 
 
-def _time_spent(versions: Sequence[Version]) -> str:
-    colour = colours(versions[0].shares)
+def time_bars(rows: Mapping[str, Mapping[str, float]]) -> str:
+    """A key, and for each label a bar of the shares of time that it gives each behaviour."""
+    colour = colours(name for shares in rows.values() for name in shares)
     key = " ".join(f'<span style="color:{c}">■ {escape(name)}</span>' for name, c in colour.items())
     bars = "".join(
-        f'<span>{escape(version.name)}</span><div class="bar">'
+        f'<span>{escape(label)}</span><div class="bar">'
         + "".join(
             f'<span style="flex:{share:.4f};background:{colour[name]}" '
             f'title="{escape(name)} {share:.0%}">{f"{share:.0%}" * (share >= 0.07)}</span>'
-            for name, share in version.shares.items()
+            for name, share in shares.items()
         )
         + "</div>"
-        for version in versions
+        for label, shares in rows.items()
     )
-    return f'<h2>How they spend their time</h2><p>{key}</p><div class="bars">{bars}</div>'
+    return f'<p>{key}</p><div class="bars">{bars}</div>'
+
+
+def _time_spent(versions: Sequence[Version]) -> str:
+    rows = {version.name: version.shares for version in versions if version.shares}
+    return f"<h2>How they spend their time</h2>{time_bars(rows)}" if rows else ""
 
 
 def _changes(written: Mapping[str, str], versions: Sequence[Version]) -> str:

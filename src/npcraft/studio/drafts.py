@@ -43,7 +43,7 @@ class Draft:
         group = next((g for g in brain.layout.groups if g.genes.start <= gene < g.genes.stop), None)
         if group is None:
             raise InputError(f"this brain has no tunable number {gene}")
-        value = min(max(value, group.low), group.high)
+        value = min(max(value, brain.layout.least[gene]), brain.layout.most[gene])
         if group.is_odds:
             others = np.array(
                 [n for n in range(group.genes.start, group.genes.stop) if n != gene], int
@@ -85,8 +85,8 @@ class Draft:
                     "name": g.name,
                     "first": g.genes.start,
                     "options": g.options,
-                    "low": g.low,
-                    "high": g.high,
+                    "bounds": g.bounds,
+                    "whole": g.is_whole,
                 }
                 | {"values": vector[g.genes].tolist()}
                 for g in groups

@@ -97,11 +97,12 @@ function sliders(room, team) {
     if (now !== shape) {
       [shape, rows] = [now, []];
       part.replaceChildren(groups.length ? "" : "This brain has no odds, and no parameter with a range.");
-      for (const { name, options, first, low, high } of groups) {
+      for (const { name, options, first, bounds, whole } of groups) {
         if (options.length) part.append(element("h4", {}, name));
         (options.length ? options : [name]).forEach((label, n) => {
           const ariaLabel = options.length ? `${name}: ${label}` : name;
-          const input = element("input", { type: "range", min: low, max: high, step: "any", ariaLabel, oninput: () => tune(first + n, Number(input.value)) });
+          const [min, max] = bounds[n];
+          const input = element("input", { type: "range", min, max, step: whole ? 1 : "any", ariaLabel, oninput: () => tune(first + n, Number(input.value)) });
           rows.push({ input, isOdds: options.length > 0, output: element("output") });
           part.append(element("label", {}, element("span", {}, label), input, rows.at(-1).output));
         });

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from npcraft.brains.kinds.machine.schema import MachineFile, Rule, StateBody
+from npcraft.brains.schema import shares
 from npcraft.documents import Document, Where
 from npcraft.errors import unknown
 
@@ -70,9 +71,7 @@ class Chart:
                     "cooldown": rule.cooldown,
                     "then": rule.then,
                     "locked": rule.locked,
-                    "to": {
-                        name: weight / sum(rule.to.values()) for name, weight in rule.to.items()
-                    },
+                    "to": shares(rule.to),
                 }
                 for rule in state.body.on
             ],

@@ -9,7 +9,7 @@ from npcraft.brains.kinds.profile.schema import ProfileBody
 from npcraft.brains.kinds.script.schema import ScriptBody
 from npcraft.brains.kinds.tree.schema import TreeNode
 from npcraft.brains.kinds.utility.schema import UtilityBody
-from npcraft.brains.schema import Actions, BrainFile, Odds, Source
+from npcraft.brains.schema import Actions, BrainFile, Odds, Source, shares
 from npcraft.documents import OneOrMany, Section
 
 _KINDS = ("tree", "planner", "script", "utility", "profile")
@@ -37,7 +37,7 @@ class Rule(Section):
             raise ValueError("a rule needs either 'when' or 'event'; add conditions with 'if'")
         if not self.to and not self.then:
             raise ValueError("a rule needs 'to' (a state, or odds) or 'then' (actions)")
-        if self.to and not any(self.to.values()):
+        if self.to and not shares(self.to):
             raise ValueError("at least one of the odds must be above 0")
         return self
 

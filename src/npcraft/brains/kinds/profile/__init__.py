@@ -9,7 +9,7 @@ from npcraft.brains.instructions import CLOCK, STATE, Op
 from npcraft.brains.kinds.profile.schema import Lesson, ProfileBody, ProfileFile
 from npcraft.brains.kinds.routine import Host, Outline, Routine, outline
 from npcraft.brains.program import Value
-from npcraft.brains.schema import amount_text
+from npcraft.brains.schema import amount_text, shares
 from npcraft.documents import Where
 from npcraft.errors import unknown
 
@@ -24,7 +24,7 @@ class Profile(Routine):
         self._body, self._names = body, list(body.options)
         for name in body.profile:
             self._number(name, (*host.where, "profile", name))
-        if body.profile and not any(body.profile.values()):
+        if body.profile and not shares(body.profile):
             raise compiler.document.error((*host.where, "profile"), "at least one must be above 0")
         self._slots = self.asm.registers([0.0] * len(self._names))
         self._even = self.asm.registers([1.0] * len(self._names))
@@ -34,21 +34,21 @@ class Profile(Routine):
         self._due = self.memory("due")
 
     def outline(self) -> list[Outline]:
-        body, total = self._body, sum(self._body.profile.values())
+        body, odds = self._body, shares(self._body.profile)
         options = [
             outline(
                 f"{name}: {do}" if do else name,
                 state=self.host.prefix + name,
-                share=body.profile.get(name, 0) / total if total else None,
+                share=odds.get(name, 0.0) if odds else None,
             )
             for name, do in body.options.items()
         ]
         notes = [
             f"every {amount_text(body.every)} s",
-            f"keep {body.keep:.0%}",
-            f"consult {body.consult:.0%}",
+            f"keep {body.keep.value:.0%}",
+            f"consult {body.consult.value:.0%}",
         ]
-        notes.append(f"{body.slots} slots{'' if total else ', at first random'}")
+        notes.append(f"{body.slots} slots{'' if odds else ', at first random'}")
         lessons = [
             outline(
                 _name(each),

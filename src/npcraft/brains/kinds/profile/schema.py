@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 import pydantic
 
-from npcraft.brains.schema import Amount, Chance, Named, Odds, RoutineFile, Source
+from npcraft.brains.schema import Amount, Chance, Choice, Named, Odds, RoutineFile, Source
 from npcraft.documents import OneOrMany, Section
 
 MOST_SLOTS = 1_000
@@ -46,9 +46,9 @@ class ProfileBody(Section):
     """Keeps `profile`, `keep` and `consult` from being tuned."""
     slots: Annotated[int, pydantic.Field(ge=1, le=MOST_SLOTS)] = 100
     """How many the profile has."""
-    consult: Chance = 1.0
+    consult: Chance = Choice(value=1)
     """The chance that a draw is from the profile."""
-    keep: Chance = 0.8
+    keep: Chance = Choice(value=0.8)
     """The chance that it sticks to its choice."""
     every: Amount = "0.5"
     """Seconds between second thoughts."""

@@ -10,6 +10,7 @@ from npcraft.brains.kinds.node_routine import NodeRoutine
 from npcraft.brains.kinds.nodes import Node
 from npcraft.brains.kinds.routine import Host, Outline, outline
 from npcraft.brains.kinds.script.schema import TRIGGERS, ScriptBody, ScriptFile, Step, Trigger
+from npcraft.brains.schema import Choice
 from npcraft.documents import Where
 from npcraft.errors import unknown
 
@@ -102,7 +103,8 @@ class Script(NodeRoutine):
         notes = [f"{key} {value}" for key, value in marks.items() if value] + [
             "once"
         ] * trigger.once
-        self._outline.append(outline(name, *drawn, notes=notes, share=trigger.chance))
+        share = trigger.chance.value if trigger.chance else None
+        self._outline.append(outline(name, *drawn, notes=notes, share=share))
         return node
 
     def _cause(self, kind: str, source: str, where: Where, name: str) -> nodes.Value:
@@ -157,7 +159,7 @@ class Script(NodeRoutine):
         self._resets.append(lambda: asm.emit(Op.ADD, due, CLOCK, seconds()))
         return ask
 
-    def _chance(self, name: str, chance: float, where: Where, *, locked: bool) -> nodes.Value:
+    def _chance(self, name: str, chance: Choice, where: Where, *, locked: bool) -> nodes.Value:
         asm = self.asm
         register = self.compiler.tunables.chance(
             f"chance of {name}", chance, (*where, "chance"), locked=locked
@@ -209,7 +211,7 @@ class Script(NodeRoutine):
         else:
             name = f"the step on line {self.compiler.document.line(where)}"
             holds = self._chance(name, step.chance, where, locked=step.locked)
-            head = outline("chance", *drawn, share=step.chance)
+            head = outline("chance", *drawn, share=step.chance.value)
         node = nodes.Choice(
             [then, otherwise], lambda: self.asm.compute(Op.EQUAL, holds(), self.asm.constant(0))
         )

@@ -9,6 +9,7 @@ from npcraft.brains.kinds.node_routine import NodeRoutine
 from npcraft.brains.kinds.nodes import Node
 from npcraft.brains.kinds.routine import Host, Outline, outline
 from npcraft.brains.kinds.tree.schema import TreeFile, TreeNode
+from npcraft.brains.schema import range_fault, shares
 from npcraft.documents import Where
 from npcraft.errors import unknown
 
@@ -129,18 +130,19 @@ class Tree(NodeRoutine):
     def _random(
         self, written: TreeNode, children: list[Node], drawn: list[Outline], where: Where
     ) -> Node:
-        weights = [float(child.odds or 0) for child in written.random or ()]
-        if not any(weights):
-            raise self.compiler.document.error(where, "at least one of the odds must be above 0")
         labels = [each["label"] for each in drawn]
         options = [f"{x} #{n + 1}" if labels.count(x) > 1 else x for n, x in enumerate(labels)]
-        for each, weight in zip(drawn, weights, strict=True):
-            each["share"] = weight / sum(weights)
+        places = [(*where, "random", number, "odds") for number in range(len(options))]
+        given = [child.odds for child in written.random or () if child.odds]
+        choices = dict(zip(options, given, strict=True))
+        if not shares(choices):
+            raise self.compiler.document.error(where, "at least one of the odds must be above 0")
+        if fault := range_fault(choices):
+            raise self.compiler.document.error(places[options.index(fault[0])], fault[1])
+        for each, share in zip(drawn, shares(choices).values(), strict=True):
+            each["share"] = share
         name = written.name or f"random on line {self.compiler.document.line(where)}"
-        places = [(*where, "random", number, "odds") for number in range(len(weights))]
-        odds = self.compiler.tunables.odds(
-            name, dict(zip(options, weights, strict=True)), places, locked=written.locked
-        )
+        odds = self.compiler.tunables.odds(name, choices, places, locked=written.locked)
 
         def roll() -> int:
             note = self.noted("The random choice", where, ())

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 import pydantic
 
-from npcraft.brains.schema import Actions, RoutineFile, Source, Weight
+from npcraft.brains.schema import Actions, OneChoice, RoutineFile, Source
 from npcraft.documents import Section
 
 BODIES = ("sequence", "selector", "random", "parallel", "do", "subtree", "wait")
@@ -35,7 +35,7 @@ class TreeNode(Section):
     """Whether it stays with its running child: by default a sequence does, a selector not."""
     locked: bool = False
     """Keeps its children's odds from being tuned."""
-    odds: Weight | None = None
+    odds: OneChoice | None = None
     """Its weight under `random`."""
     start_if: Source | None = pydantic.Field(None, alias="if")
     """It fails unless this holds when it starts."""
