@@ -4,12 +4,15 @@ import itertools
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from npcraft.cli.meters import Update, bar, log_lines
+from npcraft.errors import InputError
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
@@ -19,6 +22,13 @@ BrainName = Annotated[str, typer.Argument(help="A file or stock name.")]
 BrainNames = Annotated[list[str], typer.Argument(metavar="BRAIN...", help="Files or stock names.")]
 ScenarioName = Annotated[str, typer.Option(help="A file or stock name.")]
 Battles = Annotated[int, typer.Option(help="How many to play.")]
+Variety = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SHARE",
+        help="Each choice keeps this share of its written odds; 0 lifts that. [default: 1/3]",
+    ),
+]
 
 _LIST_OPTIONS = ("--against", "--ship")
 RUNS = Path("runs")
@@ -37,6 +47,18 @@ def spread_lists(arguments: list[str]) -> list[str]:
     return spread
 
 
+def variety_share(written: str | None) -> float:
+    """What `--variety` says: 0.25, 25% or 1/4."""
+    from npcraft.brains.layout import VARIETY
+
+    if written is None:
+        return VARIETY
+    found = re.fullmatch(r"(\d*\.?\d+) *(?:(%)|/ *([1-9]\d*))?", written.strip())
+    if not found or (share := float(found[1]) / (100 if found[2] else float(found[3] or 1))) > 1:
+        raise InputError(f"--variety is a share from 0 to 1, such as 0.25 or 25%, not {written!r}")
+    return share
+
+
 def free_folder(brain: str, suffix: str = "") -> Path:
     name = re.sub(r"\W+", "_", Path(brain).stem) + suffix
     return next(path for n in itertools.count(1) if not (path := RUNS / f"{name}-{n}").exists())
@@ -51,31 +73,15 @@ def answer(as_json: bool, data: dict[str, Any], text: str) -> None:
 
 
 @contextmanager
-def progress(what: str) -> Iterator[Callable[[int, int | None, str], None]]:
-    """Yield `update(done, total, detail)`, which draws a bar on stderr."""
-    from rich import progress as bars
-    from rich.console import Console
+def progress(what: str) -> Iterator[Update]:
+    """Yield `update(done, total, detail)`, which shows progress and the time left on stderr.
 
+    A terminal gets a bar. A log gets a line now and then, and none from a quick job.
+    """
     from npcraft.jit import on_compile
 
-    console = Console(stderr=True)
-    columns = (
-        bars.TextColumn(what),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TextColumn("{task.description}", markup=False),
-        bars.TimeRemainingColumn(elapsed_when_finished=True),
-    )
-    display = bars.Progress(*columns, console=console, refresh_per_second=5, redirect_stdout=False)
-    task = display.add_task("", total=None)
-
-    def update(done: int, total: int | None, detail: str) -> None:
-        display.update(task, completed=done, total=total, description=detail)
-        display.start()
-
-    try:
-        with on_compile(lambda: note("Compiling for this machine. This happens once.")):
-            yield update
-    finally:
-        if display.live.is_started:
-            display.stop()
+    with (
+        on_compile(lambda: note("Compiling for this machine. This happens once.")),
+        bar(what) if sys.stderr.isatty() else nullcontext(log_lines(what, note)) as update,
+    ):
+        yield update
