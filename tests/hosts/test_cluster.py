@@ -110,6 +110,21 @@ def test_data_files_are_shipped_on_request_and_a_remote_failure_is_reported(proj
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="runs shell scripts")
+def test_shipped_programs_can_still_be_run(project, cluster):
+    (project / "tools").mkdir()
+    scripts = {
+        "tools/start.sh": "exec tools/answer.sh",
+        "tools/answer.sh": """while read -r line; do echo '{"score": 3}'; done""",
+    }
+    for name, script in scripts.items():
+        (project / name).write_text(f"#!/bin/sh\n{script}\n")
+        (project / name).chmod(0o755)
+    (project / "game.sh").symlink_to("tools/start.sh")
+    asked = {"battles": 48, "scheduler": cluster.address, "ship": ["tools/answer.sh"]}
+    assert npcraft.evolve("brain.yaml", ["./game.sh"], **asked).tally.mean_score == 3
+
+
 def test_an_unusable_address_is_refused(project):
     with pytest.raises(InputError, match="cannot reach"):
         npcraft.evolve(scheduler="nonsense://127.0.0.1:1", out="run")

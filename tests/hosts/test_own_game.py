@@ -119,6 +119,38 @@ def test_a_game_that_cannot_start_is_refused_before_a_run_exists(project, cli, a
     assert not (project / "runs").exists()
 
 
+ARROW = """
+import sys
+
+def play(brain, seed):
+    print("left \\u2192 right \\udc80")
+    return 1
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print('{"score": %d}' % play(None, 0), flush=True)
+"""
+
+
+@pytest.mark.parametrize(
+    "play", ["arrow.py", [sys.executable, "arrow.py"]], ids=["game", "command"]
+)
+def test_a_game_prints_any_text_whatever_the_encoding_of_pipes(project, monkeypatch, play):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    (project / "arrow.py").write_text(ARROW)
+    assert npcraft.evolve("brain.yaml", play, battles=48, workers=1).tally.win_rate == 1
+
+
+def test_answers_may_have_a_byte_order_mark_and_windows_line_ends(project):
+    (project / "marked.py").write_text(
+        "import os, sys\n"
+        "for line in sys.stdin:\n"
+        "    os.write(1, b'caf\\xe9\\r\\n\\xef\\xbb\\xbf{\"score\": 2}\\r\\n')\n"
+    )
+    result = npcraft.evolve("brain.yaml", [sys.executable, "marked.py"], battles=48, workers=1)
+    assert result.tally.mean_score == 2
+
+
 def test_a_game_that_cannot_leave_the_process_is_told_why(project):
     lock = threading.Lock()
     with pytest.raises(InputError, match="cannot be sent"):

@@ -10,7 +10,7 @@ from collections import deque
 from typing import Any
 
 from npcraft.errors import InputError
-from npcraft.hosts.spec import GameSpec
+from npcraft.hosts.spec import STARTING_OR_UNPACKING, GameSpec
 
 _LONGEST_LINE = 1 << 22
 _ANSWER_KEYS = {"score", "error", "ready"}
@@ -22,19 +22,22 @@ class ChildFailed(Exception):
 
 class Child:
     def __init__(self, spec: GameSpec) -> None:
+        # Python would write to a pipe in the locale's encoding, which may lack what a game prints.
+        environment = os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"}
         try:
-            # In a session of its own: Ctrl-C is ours to handle, and its children die with it.
-            self._process = subprocess.Popen(
-                spec.line,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=spec.folder,
-                start_new_session=True,
-            )
+            with STARTING_OR_UNPACKING:
+                self._process = subprocess.Popen(
+                    spec.line,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    cwd=spec.folder,
+                    env=environment,
+                    start_new_session=True,  # Ctrl-C is ours, and its children die with it
+                )
         except OSError as error:
             raise InputError(f"cannot start {spec.line[0]!r}: {error.strerror}") from None
-        self._said: deque[bytes] = deque(maxlen=12)
+        self._said: deque[str] = deque(maxlen=12)
         self._deadline: float | None = None
         self._overdue = False
 
@@ -48,7 +51,7 @@ class Child:
         finally:
             self._deadline = None
         if answer is None:
-            said = b"".join(self._said).decode(errors="replace").rstrip()
+            said = "".join(self._said).rstrip()
             fate = f"stopped with exit code {code}"
             if self._overdue:
                 fate = f"gave no answer in {timeout:g} s (see --timeout)"
@@ -64,8 +67,9 @@ class Child:
         with contextlib.suppress(OSError):  # if it has died, what it printed says why
             requests.write(f"{request}\n".encode())
             requests.flush()
-        while line := replies.readline(_LONGEST_LINE):
-            if line.startswith(b"{"):
+        while received := replies.readline(_LONGEST_LINE):
+            line = received.decode("utf-8-sig", errors="replace")
+            if line.startswith("{"):
                 with contextlib.suppress(ValueError, RecursionError):
                     if _ANSWER_KEYS & (answer := json.loads(line)).keys():
                         return dict(answer)

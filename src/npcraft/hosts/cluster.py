@@ -18,7 +18,7 @@ from npcraft.brains.cast import subject_as_data, subject_from_data
 from npcraft.brains.games import Batch, Game, Outcomes
 from npcraft.errors import InputError, missing_extra
 from npcraft.hosts.own_game import OwnGame
-from npcraft.hosts.spec import GameSpec
+from npcraft.hosts.spec import GameSpec, Shipment
 
 Recipe = Callable[[], AbstractContextManager[Game]]  # opens a game for one thread of a worker
 
@@ -93,7 +93,7 @@ class ClusterGame:
 
 
 @contextmanager
-def shipped_game(spec: GameSpec, files: dict[str, bytes]) -> Iterator[Game]:
+def shipped_game(spec: GameSpec, files: Shipment) -> Iterator[Game]:
     """A user's game on a machine that has none of its files."""
     with (
         tempfile.TemporaryDirectory(prefix="npcraft-") as folder,

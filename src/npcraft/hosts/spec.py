@@ -3,11 +3,13 @@
 import base64
 import os
 import re
+import stat
 import sys
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import cloudpickle
 
@@ -20,6 +22,17 @@ MOST_SHIPPED = 100 * MEGABYTE
 
 # Collecting garbage during npcraft's imports would only slow them; the host turns it on again.
 _HOST = ("-P", "-c", "import gc; gc.disable(); import npcraft.hosts.python_host as h; h.main()")
+
+# Linux won't run a file that is open for writing, as it would be in a child started meanwhile.
+STARTING_OR_UNPACKING = threading.Lock()
+
+
+class ShippedFile(NamedTuple):
+    content: bytes
+    executable: bool
+
+
+Shipment: TypeAlias = dict[str, ShippedFile]  # by path within the game's folder
 
 
 @dataclass(frozen=True)
@@ -60,11 +73,12 @@ class GameSpec:
     def line(self) -> tuple[str, ...]:
         return self.command or (sys.executable, *_HOST)
 
-    def files(self, modules: Iterable[str], extra: Iterable[PathLike]) -> dict[str, bytes]:
+    def files(self, modules: Iterable[str], extra: Iterable[PathLike]) -> Shipment:
         """What another machine needs: the game's own modules, and the files that were named."""
         named = [Path(word) for word in self.command if os.path.isfile(word)]
         paths = {Path(module) for module in modules}
-        paths |= {path.resolve() for path in named if not path.is_absolute()}
+        # A link is sent under its own name, which is the one that the command uses.
+        paths |= {path.parent.resolve() / path.name for path in named if not path.is_absolute()}
         for path in (Path(item).resolve() for item in extra):
             if not path.exists() or not path.is_relative_to(self.root):
                 raise InputError(f"a file to ship must exist under {self.root}", file=path)
@@ -72,13 +86,22 @@ class GameSpec:
         paths = {path for path in paths if path.is_file() and path.is_relative_to(self.root)}
         if sum(path.stat().st_size for path in paths) > MOST_SHIPPED:
             raise InputError(f"at most {MOST_SHIPPED // MEGABYTE} MB can be shipped to workers")
-        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
+        programs = {self.root / word for word in self.command[:1]}  # Windows has no run bit
+        return {
+            path.relative_to(self.root).as_posix(): ShippedFile(
+                path.read_bytes(), path in programs or bool(path.stat().st_mode & stat.S_IXUSR)
+            )
+            for path in paths
+        }
 
-    def unpacked(self, files: dict[str, bytes], folder: Path) -> "GameSpec":
+    def unpacked(self, files: Shipment, folder: Path) -> "GameSpec":
         """The same game, from its files put into `folder`."""
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        for name, file in files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with STARTING_OR_UNPACKING:
+                path.write_bytes(file.content)
+            path.chmod(0o700 if file.executable else 0o600)
         return replace(self, root=folder, folder=folder, paths=())
 
 
