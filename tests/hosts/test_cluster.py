@@ -125,6 +125,13 @@ def test_shipped_programs_can_still_be_run(project, cluster):
     assert npcraft.evolve("brain.yaml", ["./game.sh"], **asked).tally.mean_score == 3
 
 
+def test_a_recording_on_a_cluster_equals_the_local_one(project, cluster):
+    asked = {"play": "game.py", "battles": 30, "seed": 1, "workers": 1}
+    npcraft.record("brain.yaml", "local.csv", **asked)
+    assert npcraft.record("brain.yaml", "remote.csv", scheduler=cluster.address, **asked) == 30
+    assert (project / "remote.csv").read_text() == (project / "local.csv").read_text()
+
+
 def test_an_unusable_address_is_refused(project):
     with pytest.raises(InputError, match="cannot reach"):
         npcraft.evolve(scheduler="nonsense://127.0.0.1:1", out="run")

@@ -2,23 +2,35 @@
 
 import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from npcraft.api.series import (
+    MOST_IN_A_SERIES,
+    arena_brain,
+    open_series,
+    opponent_brain,
+    refuse_in_arena,
+    refuse_in_own_game,
+)
+from npcraft.api.venues import SubjectLike, Venue, load_subject
 from npcraft.arena import Arena, Battle, Replay, Scenario, load_scenario
 from npcraft.arena.battle import line_up
 from npcraft.arena.behaviours import BEHAVIOURS
 from npcraft.arena.engine import Fixtures
 from npcraft.arena.game import results, scores
-from npcraft.arena.library import BrainLike, ScenarioLike
-from npcraft.brains import Brain
+from npcraft.arena.library import ScenarioLike
+from npcraft.brains import Brain, Subject, shares_of_time
+from npcraft.brains.games import Outcomes
 from npcraft.brains.kinds.profile import COUNTED, SLOTS
 from npcraft.errors import InputError, whole_number
 from npcraft.files import PathLike, drafting, refuse_existing, write_text
+from npcraft.hosts import Play
+from npcraft.jit import Array
 from npcraft.results import Tally, as_text_cell, csv_text, replay_page
 from npcraft.results.learning import Learner, learning_report
 from npcraft.seeds import MOST_BATTLES, Purpose, battle_seeds, run_seed
@@ -41,6 +53,7 @@ _COLUMNS = (
         for s in ("", "_share")
     ),
 )
+_OWN_COLUMNS = ("battle", "seed", "brain", "result", "score", "won")
 _RESULT_NAMES = np.array(["draw", "win", "loss"])
 
 
@@ -49,18 +62,23 @@ class Match(Tally):
     """A series of battles, seen from the first brain's side."""
 
     brains: tuple[str, ...]
-    scenario: str
+    scenario: str  # or the name of a user's game
     seed: int
-    agent_steps: int
+    agent_steps: int | None  # only the arena counts them
     seconds: float  # spent on playing, without loading, compiling or writing
+    shares: dict[str, float]  # of its time in each behaviour; empty if the game does not tell
 
 
 def battle(
-    *brains: BrainLike,
-    scenario: ScenarioLike = "skirmish",
+    *brains: SubjectLike,
+    play: Play | None = None,
+    scenario: ScenarioLike | None = None,
     battles: int = 1_000,
     seed: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    ship: Sequence[PathLike] | None = None,
     csv: PathLike | None = None,
     replay: PathLike | None = None,
     report: PathLike | None = None,
@@ -70,10 +88,25 @@ def battle(
     """Play two brains against each other, or one for each team. Sides are never swapped.
 
     `csv` gets a row for each team and battle, and `replay` the first battle. `report` is a page
-    on what characters with profiles learnt in that battle.
+    on what characters with profiles learnt in that battle. In your own `play`, give one brain or
+    cast, and then its opponent if the game takes one.
     """
-    setting, seed = load_scenario(scenario), run_seed(seed)
-    leaders = line_up(brains, setting)
+    seed = run_seed(seed)
+    if play is not None:
+        refuse_in_own_game(scenario=scenario, replay=replay, report=report)
+        if not 1 <= len(brains) <= 2:
+            raise InputError(
+                "in your own game, give one brain, or one and its opponent; "
+                "write a cast as A+B, and compare more brains with tournament"
+            )
+        subject, against = load_subject(brains[0]), list(map(opponent_brain, brains[1:]))
+        venue = Venue(
+            play, against=against, workers=workers, scheduler=scheduler, timeout=timeout, ship=ship
+        )
+        return _in_own_game(venue, subject, battles, seed, csv, overwrite, on_progress)
+    refuse_in_arena(scheduler=scheduler, timeout=timeout, ship=ship)
+    setting = load_scenario("skirmish" if scenario is None else scenario)
+    leaders = line_up(tuple(map(arena_brain, brains)), setting)
     battles = whole_number("battles", battles, 1, MOST_BATTLES)
     outputs = [Path(path).resolve() for path in (csv, replay, report) if path is not None]
     if len(set(outputs)) < len(outputs):
@@ -85,14 +118,11 @@ def battle(
     variables = (name for b in leaders for name in (b.members or b).program.variables)
     if report is not None and not any(name.startswith(SLOTS) for name in variables):
         raise InputError("a report shows what profiles learn, and these brains have none")
-    tally, agent_steps, seconds = Tally(), 0, 0.0
-    with ExitStack() as stack:
-        table = None
-        if csv is not None:
-            draft = stack.enter_context(drafting(csv, overwrite=overwrite))
-            table = stack.enter_context(draft.open("w", encoding="utf-8", newline=""))
-            table.write(csv_text([[*_COLUMNS, *(f"share_{name}" for name in BEHAVIOURS)]]))
-        arena = stack.enter_context(Arena(setting, workers=workers))
+    tally, agent_steps, seconds, steps = Tally(), 0, 0.0, np.zeros(len(BEHAVIOURS))
+    with (
+        _table(csv, _COLUMNS, BEHAVIOURS, overwrite) as write,
+        Arena(setting, workers=workers) as arena,
+    ):
         _fight(arena, leaders, seed, 0, 0)
         size = max(_BATCH // len(setting.roster), 8) * arena.workers
         for first in range(0, battles, size):
@@ -101,8 +131,9 @@ def battle(
             seconds += time.perf_counter() - started
             tally += Tally.of(results(played.tallies)[:, 0], scores(played.tallies)[:, 0])
             agent_steps += int(played.tallies["agent_steps"][:, 0].sum())
-            if table is not None:
-                table.write(csv_text(_rows(setting, leaders, first, played)))
+            steps += played.behaviour_steps[:, 0].sum(axis=0)
+            if write:
+                write(_rows(setting, leaders, first, played))
             if on_progress:
                 on_progress(tally.battles)
     first_seed = int(battle_seeds(seed, Purpose.MEASURING, 0, 1)[0])
@@ -120,6 +151,7 @@ def battle(
         seed=seed,
         agent_steps=agent_steps,
         seconds=seconds,
+        shares=shares_of_time(leaders[0], dict(zip(BEHAVIOURS, steps, strict=True))),
     )
 
 
@@ -128,6 +160,66 @@ def save_replay(replay: Replay, path: PathLike, *, overwrite: bool = False) -> P
     if Path(path).suffix.lower() in (".html", ".htm"):
         return write_text(path, replay_page(replay.model_dump()), overwrite=overwrite)
     return replay.save(path, overwrite=overwrite)
+
+
+def _in_own_game(
+    venue: Venue,
+    subject: Subject,
+    battles: int,
+    seed: int,
+    csv: PathLike | None,
+    overwrite: bool,
+    on_progress: Callable[[int], None] | None,
+) -> Match:
+    battles = whole_number("battles", battles, 1, MOST_IN_A_SERIES)
+    seeds = battle_seeds(seed, Purpose.MEASURING, 0, battles)
+    tally, spent = Tally(), dict.fromkeys((subject.members or subject).behaviours, 0.0)
+    with (
+        _table(csv, _OWN_COLUMNS, spent, overwrite) as write,
+        open_series(venue, subject, on_progress) as series,
+    ):
+        for first, played in series.play(subject, venue.opponents, seeds):
+            tally += Tally.of(played.results, played.scores)
+            for name, seconds in played.behaviour_seconds.items():
+                spent[name] += seconds.sum()
+            if write:
+                write(_own_rows(subject, first, seeds, played))
+    return Match(
+        **vars(tally),
+        brains=tuple(each.name for each in (subject, *venue.opponents)),
+        scenario=venue.place.name,
+        seed=seed,
+        agent_steps=None,
+        seconds=series.seconds,
+        shares=shares_of_time(subject, spent) if any(spent.values()) else {},
+    )
+
+
+@contextmanager
+def _table(
+    path: PathLike | None, columns: Sequence[str], behaviours: Iterable[str], overwrite: bool
+) -> Iterator[Callable[[Iterable[Iterable[object]]], int] | None]:
+    """Yield a function that writes rows, if there is a path."""
+    if path is None:
+        yield None
+        return
+    with (
+        drafting(path, overwrite=overwrite) as draft,
+        draft.open("w", encoding="utf-8", newline="") as table,
+    ):
+        table.write(csv_text([[*columns, *(f"share_{name}" for name in behaviours)]]))
+        yield lambda rows: table.write(csv_text(rows))
+
+
+def _own_rows(
+    subject: Subject, first: int, seeds: Array, played: Outcomes
+) -> Iterator[tuple[object, ...]]:
+    name = as_text_cell(subject.name)
+    for at, (result, score) in enumerate(zip(played.results, played.scores, strict=True)):
+        spent = {behaviour: each[at] for behaviour, each in played.behaviour_seconds.items()}
+        shares = (round(share, 4) for share in shares_of_time(subject, spent).values())
+        battle = first + at
+        yield battle, seeds[battle], name, _RESULT_NAMES[result], score, int(result == 1), *shares
 
 
 def _learning(shown: Battle) -> str:

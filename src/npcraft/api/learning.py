@@ -8,6 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from npcraft.api.own_recording import record_own_game
+from npcraft.api.series import (
+    MOST_IN_A_SERIES,
+    arena_brain,
+    opponent_brain,
+    refuse_in_arena,
+    refuse_in_own_game,
+)
+from npcraft.api.venues import SubjectLike, Venue, load_subject
 from npcraft.arena import Battle, Fighter, Move, load_brain, load_scenario
 from npcraft.arena.battle import line_up
 from npcraft.arena.behaviours import BEHAVIOURS
@@ -17,12 +26,13 @@ from npcraft.arena.recording import CHOICES, Rows, record_battles
 from npcraft.brains import Brain
 from npcraft.errors import InputError, unknown, whole_number
 from npcraft.files import PathLike, refuse_existing
+from npcraft.hosts import Play
 from npcraft.imitation.examples import Examples, examples_of
 from npcraft.imitation.notebook import Notebook
 from npcraft.imitation.recorder import RESERVED, Recorder
 from npcraft.imitation.tables import read_table, writing_table
 from npcraft.jit import Array
-from npcraft.seeds import MOST_BATTLES, Purpose, battle_seeds, run_seed
+from npcraft.seeds import Purpose, battle_seeds, run_seed
 from npcraft.threads import worker_count
 
 _MOST_TESTED = 10_000  # rows, for the models that are slow to ask
@@ -54,23 +64,45 @@ class Imitation:
 
 
 def record(
-    brain: BrainLike,
+    brain: SubjectLike,
     out: PathLike,
     *,
+    play: Play | None = None,
+    role: str | None = None,
     against: BrainLike | None = None,
-    scenario: ScenarioLike = "warband",
+    scenario: ScenarioLike | None = None,
     battles: int = 200,
     facts: Sequence[str] | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    ship: Sequence[PathLike] | None = None,
     overwrite: bool = False,
     on_progress: Callable[[int], None] | None = None,
 ) -> int:
     """Write a row for each of a brain's characters and decisions. Returns how many.
 
-    By default it plays itself, and the facts are the situation and any others that it reads.
+    By default it plays itself, and the facts are the situation and any others that it reads. In
+    your own `play` they are those that its file lists, and of a cast, one `role` is recorded.
     """
-    leader = load_brain(brain)
+    if play is not None:
+        refuse_in_own_game(scenario=scenario)
+        subject, seeds = load_subject(brain), _seeds(run_seed(seed), battles)
+        opponents = [] if against is None else [opponent_brain(against)]
+        venue = Venue(
+            play,
+            against=opponents,
+            workers=workers,
+            scheduler=scheduler,
+            timeout=timeout,
+            ship=ship,
+        )
+        with writing_table(out, overwrite=overwrite, workers=workers) as table:
+            record_own_game(table, venue, subject, role, facts, seeds, on_progress)
+        return table.rows
+    refuse_in_arena(role=role, scheduler=scheduler, timeout=timeout, ship=ship)
+    leader, scenario = arena_brain(brain), "warband" if scenario is None else scenario
     reads = (leader.members or leader).program.facts_read
     names = list(
         dict.fromkeys(facts or [*SITUATION, *(name for name in FACT_NAMES if name in reads)])
@@ -210,6 +242,11 @@ def _scored(model: str, guesses: Array, test: Examples, rows: int, seconds: floa
     )
 
 
+def _seeds(seed: int, battles: int) -> Array:
+    count = whole_number("battles", battles, 1, MOST_IN_A_SERIES)
+    return battle_seeds(seed, Purpose.TRAINING, 0, count)
+
+
 def _battles(
     brain: Brain,
     against: BrainLike,
@@ -223,9 +260,7 @@ def _battles(
     for name in (name for name in facts if name not in FACT_NAMES):
         raise InputError(unknown("fact", name, FACT_NAMES))
     setting = load_scenario(scenario)
-    seeds = battle_seeds(
-        seed, Purpose.TRAINING, 0, whole_number("battles", battles, 1, MOST_BATTLES // 50)
-    )
+    seeds = _seeds(seed, battles)
     leaders = line_up((brain, against), setting)
     return record_battles(
         setting, leaders, seeds, facts, teacher=teacher, workers=worker_count(workers)

@@ -1,5 +1,6 @@
 """What a trainer asks of a game. The arena is one; a user's own game is another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -22,6 +23,8 @@ class Batch:
     candidate: npt.NDArray[np.int64]
     opponent: npt.NDArray[np.int64]
     seeds: npt.NDArray[np.int64]
+    record: str | None = None  # the role whose decisions a user's game is to send
+    on_progress: Callable[[int], None] | None = None  # a slow game says how many are played
 
 
 class Decision(NamedTuple):
@@ -41,6 +44,9 @@ class Outcomes:
     results: npt.NDArray[np.int64]  # WIN, DRAW or LOSS
     behaviour_seconds: dict[str, npt.NDArray[np.float64]]  # summed over its characters
     decisions: list[list[Decision]] | None = None
+    # With `record`, a row for each decision: character, previous behaviour or -1, behaviour, facts.
+    # Behaviours, and facts with choices, are places in the brain's lists of them.
+    recordings: list[npt.NDArray[np.float64]] | None = None
 
 
 class Game(Protocol):

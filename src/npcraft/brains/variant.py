@@ -8,6 +8,7 @@ from npcraft.brains.brain import Brain
 from npcraft.brains.cast import Cast, Subject
 from npcraft.brains.character import Character
 from npcraft.brains.crowd import Crowd
+from npcraft.brains.decision_log import DecisionLog, LoggedCharacter, LoggedCrowd
 from npcraft.jit import Array
 
 
@@ -24,6 +25,7 @@ class Variant(Brain):
         self.program = replace(base.program, memory=memory)
         self.name, self.kind, self.random_odds = base.name, base.kind, base.random_odds
         self.wiring, self.redrawn, self.behaviours = base.wiring, base.redrawn, base.behaviours
+        self.log: DecisionLog | None = None
         self._spawned: list[Character | Crowd] = []
 
     def __getattr__(self, name: str) -> Any:
@@ -41,10 +43,11 @@ class Variant(Brain):
 
     def spawn(self, seed: int | None = None) -> Character:
         self._spawned.append(character := super().spawn(seed))
-        return character
+        return LoggedCharacter(character, self.log, self.log.new_id()) if self.log else character
 
     def spawn_crowd(self, count: int, seed: int | None = None) -> Crowd:
-        self._spawned.append(crowd := super().spawn_crowd(count, seed))
+        crowd = LoggedCrowd(self, count, seed, self.log) if self.log else Crowd(self, count, seed)
+        self._spawned.append(crowd)
         return crowd
 
     def seconds(self) -> dict[str, float]:

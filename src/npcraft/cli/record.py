@@ -5,12 +5,12 @@ from typing import Annotated
 from typer import Option
 
 import npcraft
+from npcraft.cli import venue as at
 from npcraft.cli.common import (
     Battles,
     BrainName,
     Force,
     Json,
-    ScenarioName,
     Seed,
     Workers,
     answer,
@@ -22,12 +22,18 @@ def record(
     brain: BrainName,
     out: Annotated[Path, Option(help="A .parquet or .csv file.")],
     against: Annotated[
-        str | None, Option(help="Its opponent. [default: itself, and both are recorded]")
+        str | None, Option(help="Its opponent. [default: itself; in the arena both are recorded]")
     ] = None,
-    scenario: ScenarioName = "warband",
+    scenario: Annotated[str | None, Option(help="A file or stock name. [default: warband]")] = None,
+    game: at.Game = None,
+    command: at.Command = None,
+    role: Annotated[str | None, Option(help="Which brain of a cast to record.")] = None,
     battles: Battles = 200,
     seed: Seed = None,
     workers: Workers = None,
+    scheduler: at.OwnScheduler = None,
+    timeout: at.Timeout = None,
+    ship: at.Ship = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -39,11 +45,16 @@ def record(
         rows = write(
             brain,
             out,
+            role=role,
             against=against,
+            play=at.play(game, command),
             scenario=scenario,
             battles=battles,
             seed=seed,
             workers=workers,
+            scheduler=scheduler,
+            timeout=timeout,
+            ship=ship,
             overwrite=force,
             on_progress=lambda done: update(done, battles, "battles"),
         )

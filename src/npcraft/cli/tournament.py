@@ -4,11 +4,11 @@ from typing import Annotated
 from typer import Option
 
 import npcraft
+from npcraft.cli import venue as at
 from npcraft.cli.common import (
     BrainNames,
     Force,
     Json,
-    ScenarioName,
     Seed,
     Workers,
     answer,
@@ -19,28 +19,51 @@ from npcraft.cli.common import (
 
 def tournament(
     brains: BrainNames,
-    scenario: ScenarioName = "skirmish",
-    battles: Annotated[int, Option(help="For each pair.")] = 1_000,
+    scenario: at.Scenario = None,
+    game: at.Game = None,
+    command: at.Command = None,
+    pairs: Annotated[
+        bool | None,
+        Option(
+            "--pairs/--alone",
+            help="In your game: meet, or play the same seeds. [default: pairs if it has opponents]",
+            show_default=False,
+        ),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="BRAIN...", help="In your game: opponents for all, in place of each other."),
+    ] = None,
+    battles: Annotated[int, Option(help="For each pair, or each brain that plays alone.")] = 1_000,
     out: Annotated[
         Path | None, Option(help="A folder, or an .html file. [default: runs/tournament-N]")
     ] = None,
     seed: Seed = None,
     workers: Workers = None,
+    scheduler: at.OwnScheduler = None,
+    timeout: at.Timeout = None,
+    ship: at.Ship = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Play every brain against every other, and rate them."""
-    from npcraft.results.ratings import verdicts
+    from npcraft.results.ratings import how_played, verdicts
 
     report = out or free_folder("tournament")
     report = report if report.suffix.lower() == ".html" else report / "report.html"
     with progress("Playing") as update:
         result = npcraft.tournament(
             *brains,
+            play=at.play(game, command),
             scenario=scenario,
+            pairs=pairs,
+            against=against or None,
             battles=battles,
             seed=seed,
             workers=workers,
+            scheduler=scheduler,
+            timeout=timeout,
+            ship=ship,
             out=report,
             overwrite=force,
             on_progress=lambda done, total: update(done, total, "battles"),
@@ -61,6 +84,12 @@ def tournament(
         lines.append(
             f"{place:>2} {name:<{wide}}{rating:>+6.0f} {low:>+5.0f} to {high:<+4.0f}{rates}"
         )
+    if result.alone:
+        lines.append(f"{how_played(result)} In the game:")
+        lines += [
+            f"   {name:<{wide}}  mean score {tally.mean_score:+.4g}, win rate {tally}"
+            for name, tally in zip(result.names, result.alone, strict=True)
+        ]
     data = {
         name: getattr(result, name)
         for name in ("names", "ratings", "intervals", "too_close", "seed")

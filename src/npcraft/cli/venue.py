@@ -18,6 +18,9 @@ Game = Annotated[
 ]
 Command = Annotated[str | None, Option(help="Your own game, as a program that speaks JSON lines.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
+OwnScheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play your own game on this Dask cluster.")
+]
 Timeout = Annotated[float | None, Option(help="Seconds for a battle of your game. [default: 60]")]
 Ship = Annotated[
     list[Path] | None, Option(metavar="PATH...", help="More of your game's files, for a cluster.")

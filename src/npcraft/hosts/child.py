@@ -7,13 +7,17 @@ import signal
 import subprocess
 import time
 from collections import deque
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from npcraft.errors import InputError
+from npcraft.files import MEGABYTE
 from npcraft.hosts.spec import STARTING_OR_UNPACKING, GameSpec
 
-_LONGEST_LINE = 1 << 22
+_LONGEST_LINE = 4 * MEGABYTE
 _ANSWER_KEYS = {"score", "error", "ready"}
+
+Listener: TypeAlias = Callable[[Any], None]  # of the `decisions` in a line
 
 
 class ChildFailed(Exception):
@@ -41,12 +45,12 @@ class Child:
         self._deadline: float | None = None
         self._overdue = False
 
-    def ask(self, request: str, timeout: float) -> dict[str, Any]:
+    def ask(self, request: str, timeout: float, listener: Listener | None = None) -> dict[str, Any]:
         """Some other thread must call `enforce_deadline`, or a hung child blocks this one."""
         self._said.clear()
         self._deadline = time.monotonic() + timeout
         try:
-            answer = self._exchange(request)
+            answer = self._exchange(request, listener)
             code = self._process.wait() if answer is None else None
         finally:
             self._deadline = None
@@ -60,7 +64,7 @@ class Child:
             raise ChildFailed(f"raised {answer['error']}")
         return answer
 
-    def _exchange(self, request: str) -> dict[str, Any] | None:
+    def _exchange(self, request: str, listener: Listener | None) -> dict[str, Any] | None:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None
@@ -69,12 +73,18 @@ class Child:
             requests.flush()
         while received := replies.readline(_LONGEST_LINE):
             line = received.decode("utf-8-sig", errors="replace")
-            if line.startswith("{"):
-                with contextlib.suppress(ValueError, RecursionError):
-                    if _ANSWER_KEYS & (answer := json.loads(line)).keys():
-                        return dict(answer)
-            if line.strip():
+            message = _json_object(line)
+            if listener and "decisions" in message:
+                listener(message["decisions"])
+            elif listener and not message and line.startswith("{") and '"decisions"' in line:
+                raise ChildFailed(
+                    f"sent decisions in a line that is not JSON, or is longer than "
+                    f"{_LONGEST_LINE // MEGABYTE} MB: {line.rstrip():.200}"
+                )
+            elif line.strip():
                 self._said.append(line[-500:])
+            if _ANSWER_KEYS & message.keys():
+                return message
         return None
 
     def enforce_deadline(self) -> None:
@@ -94,3 +104,15 @@ class Child:
         self.kill()
         with contextlib.suppress(OSError), self._process:
             pass
+
+
+def is_finite(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) <= 1e100
+
+
+def _json_object(line: str) -> dict[str, Any]:
+    """Empty for any other output."""
+    if line.startswith("{"):
+        with contextlib.suppress(ValueError, RecursionError):
+            return dict(json.loads(line))
+    return {}

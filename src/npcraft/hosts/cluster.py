@@ -48,11 +48,15 @@ class ClusterGame:
             self._client.run(_close, self._token, on_error="ignore")
         self._client.close()
 
-    def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
-        from distributed import KilledWorker
+    @property
+    def workers(self) -> int:
+        """How many battles it can play at once, just now."""
+        with _naming_failure():
+            return len(self._threads())
 
+    def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
         brains = [json.dumps(subject_as_data(each)) for each in (batch.brain, *batch.opponents)]
-        try:
+        with _naming_failure():
             threads = self._threads()
             shares = np.array_split(np.arange(len(batch.seeds)), len(threads))
             tasks = [
@@ -61,8 +65,6 @@ class ClusterGame:
                 if len(share)
             ]
             parts: list[Outcomes] = self._client.gather(tasks)
-        except (OSError, CancelledError, KilledWorker) as error:
-            raise InputError(f"the cluster failed: {error!r}") from None
         return Outcomes(
             np.concatenate([part.scores for part in parts]),
             np.concatenate([part.results for part in parts]),
@@ -71,6 +73,7 @@ class ClusterGame:
                 for name in parts[0].behaviour_seconds
             },
             [made for part in parts for made in part.decisions or ()] if decisions else None,
+            None if batch.record is None else [r for part in parts for r in part.recordings or ()],
         )
 
     def _threads(self) -> list[str]:
@@ -86,10 +89,20 @@ class ClusterGame:
         """The worker is named, or Dask would send every share to the one that holds the recipe."""
         used, candidate = np.unique(batch.candidate[share], return_inverse=True)
         battles = batch.vectors[used], candidate, batch.opponent[share], batch.seeds[share]
-        arguments = self._token, self._recipe, brains, battles, decisions
+        arguments = self._token, self._recipe, brains, battles, decisions, batch.record
         return self._client.submit(
             _play, *arguments, pure=False, workers=[worker], allow_other_workers=True
         )
+
+
+@contextmanager
+def _naming_failure() -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except (OSError, CancelledError, KilledWorker) as error:
+        raise InputError(f"the cluster failed: {error!r}") from None
 
 
 @contextmanager
@@ -107,7 +120,9 @@ def _subject(stored: str) -> Any:
     return subject_from_data(json.loads(stored))
 
 
-def _play(token: str, recipe: bytes, brains: Any, battles: Any, decisions: bool) -> Outcomes:
+def _play(
+    token: str, recipe: bytes, brains: Any, battles: Any, decisions: bool, record: str | None
+) -> Outcomes:
     thread = threading.get_ident()
     if thread not in _open or _open[thread][0] != token:
         if thread in _open:
@@ -115,7 +130,8 @@ def _play(token: str, recipe: bytes, brains: Any, battles: Any, decisions: bool)
         stack = ExitStack()
         _open[thread] = token, stack.enter_context(cloudpickle.loads(recipe)()), stack
     brain, *opponents = map(_subject, brains)
-    batch = Batch(brain, battles[0], tuple(opponents), *battles[1:])
+    vectors, candidate, opponent, seeds = battles
+    batch = Batch(brain, vectors, tuple(opponents), candidate, opponent, seeds, record)
     return _open[thread][1].play(batch, decisions=decisions)
 
 

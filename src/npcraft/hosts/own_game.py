@@ -13,7 +13,8 @@ from npcraft.brains.cast import of_role, subject_as_data
 from npcraft.brains.games import Batch, Outcomes
 from npcraft.brains.variant import Variant, variants
 from npcraft.errors import InputError, unknown
-from npcraft.hosts.child import Child, ChildFailed
+from npcraft.hosts.child import Child, ChildFailed, is_finite
+from npcraft.hosts.recording import Recording
 from npcraft.hosts.spec import GameSpec
 
 _LOADING_TIME = 60.0  # seconds for imports and compiling, on top of the timeout
@@ -30,6 +31,7 @@ class GameError(InputError):
 
 class OwnGame:
     def __init__(self, spec: GameSpec, workers: int) -> None:
+        self.workers = workers
         self._spec = spec
         self._pool = ThreadPoolExecutor(workers, "npcraft-game")
         self._children: list[Child] = []
@@ -61,9 +63,12 @@ class OwnGame:
         if not alone and not opposed:
             raise InputError(f"the game {name} must take (brain, seed), and may take an opponent")
         if given and not opposed:
-            raise InputError(f"the game {name} takes no 'opponent', so --against cannot be used")
+            cause = "takes no 'opponent', so a second brain or --against cannot be used"
+            raise InputError(f"the game {name} {cause}")
         if not given and not alone:
-            raise InputError(f"the game {name} needs an opponent; name one with --against")
+            raise InputError(
+                f"the game {name} needs an opponent; name one with --against, or in battle as B"
+            )
 
     def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
         if decisions:
@@ -76,18 +81,31 @@ class OwnGame:
         def work(child: Child) -> None:
             for battle in battles:
                 try:
-                    answer = child.ask(self._request(batch, battle), self._spec.timeout)
-                    answers[battle] = _checked(answer, batch.brain)
+                    answers[battle] = self._battle(child, batch, battle)
                 except ChildFailed as failure:
                     raise self._failure(batch, battle, str(failure)) from None
 
-        self._on_every_child(work)
+        def report() -> None:
+            if batch.on_progress:
+                batch.on_progress(sum(map(bool, answers)))
+
+        self._on_every_child(work, report)
         scores = np.array([answer["score"] for answer in answers], np.float64)
         seconds = {
             name: np.array([answer["seconds"].get(name, 0.0) for answer in answers], np.float64)
             for name in (batch.brain.members or batch.brain).behaviours
         }
-        return Outcomes(scores, np.sign(scores).astype(np.int64), seconds)
+        recordings = None if batch.record is None else [answer["rows"] for answer in answers]
+        return Outcomes(scores, np.sign(scores).astype(np.int64), seconds, recordings=recordings)
+
+    def _battle(self, child: Child, batch: Batch, battle: int) -> dict[str, Any]:
+        request, timeout = self._request(batch, battle), self._spec.timeout
+        if batch.record is None:
+            return _checked(child.ask(request, timeout), batch.brain)
+        brain = brains_by_role(batch.brain)[batch.record]
+        recording = Recording(brain.members or brain)
+        answer = _checked(child.ask(request, timeout, recording.add), batch.brain)
+        return answer | {"rows": recording.rows()}
 
     def _introduce(self, brains: tuple[Subject, ...]) -> None:
         if brains != self._brains:
@@ -102,6 +120,8 @@ class OwnGame:
     def _request(self, batch: Batch, battle: int) -> str:
         vector, opponent = batch.vectors[batch.candidate[battle]], int(batch.opponent[battle])
         request: dict[str, Any] = {"seed": int(batch.seeds[battle])}
+        if batch.record is not None:
+            request["record"] = batch.record
         if self._spec.function:
             return json.dumps(request | {"vector": vector.tolist(), "opponent": opponent})
         tuned = variants(batch.brain, vector)
@@ -121,7 +141,10 @@ class OwnGame:
 
     def _failure(self, batch: Batch, battle: int, fate: str) -> GameError:
         error = GameError(f"with seed {batch.seeds[battle]}, the game {self._spec.name} {fate}")
-        error.brain = batch.brain.with_vector(batch.vectors[batch.candidate[battle]], rounded=False)
+        brain, vector = batch.brain, batch.vectors[batch.candidate[battle]]
+        # Writing the numbers back would put an end to `odds: random`, and so change the battle.
+        unchanged = np.array_equal(vector, brain.vector)
+        error.brain = brain if unchanged else brain.with_vector(vector, rounded=False)
         error.seed = int(batch.seeds[battle])
         error.opponent = batch.opponents[batch.opponent[battle]] if batch.opponents else None
         return error
@@ -133,7 +156,9 @@ class OwnGame:
         except ChildFailed as failure:
             raise InputError(f"while loading, the game {self._spec.name} {failure}") from None
 
-    def _on_every_child(self, work: Callable[[Child], Any]) -> list[Any]:
+    def _on_every_child(
+        self, work: Callable[[Child], Any], meanwhile: Callable[[], None] = lambda: None
+    ) -> list[Any]:
         tasks = [self._pool.submit(work, child) for child in self._children]
         while True:
             done, running = wait(tasks, 0.1, FIRST_EXCEPTION)
@@ -142,19 +167,16 @@ class OwnGame:
                 return results
             for child in self._children:
                 child.enforce_deadline()
-
-
-def _is_finite(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) <= 1e100
+            meanwhile()
 
 
 def _checked(answer: dict[str, Any], subject: Subject) -> dict[str, Any]:
     score, seconds = answer.get("score"), answer.get("seconds") or {}
-    if not _is_finite(score):
+    if not is_finite(score):
         raise ChildFailed(f"returned {score!s:.80}, where a finite score was due")
     if isinstance(subject, Cast):
         seconds = _seconds_of_cast(seconds, subject)
-    if not isinstance(seconds, dict) or not all(map(_is_finite, seconds.values())):
+    if not isinstance(seconds, dict) or not all(map(is_finite, seconds.values())):
         raise ChildFailed("gave 'seconds' that are not a finite number for each behaviour")
     return {"score": -1 if score is False else score, "seconds": seconds}
 

@@ -15,12 +15,13 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
 from npcraft.brains import Brain, Cast, Subject, brains_by_role
 from npcraft.brains.cast import subject_from_data
+from npcraft.brains.decision_log import DecisionLog
 from npcraft.brains.variant import variants
 from npcraft.errors import InputError, unknown
 
@@ -28,8 +29,13 @@ from npcraft.errors import InputError, unknown
 class Host:
     _play: Callable[..., Any]
 
-    def __init__(self) -> None:
+    def __init__(self, replies: TextIO) -> None:
+        self._replies = replies
         self._brains: list[Subject] = []
+
+    def send(self, reply: dict[str, Any]) -> None:
+        """On a line of its own, whatever the game has printed."""
+        print(f"\n{json.dumps(reply)}", file=self._replies, flush=True)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if "load" in request:
@@ -49,11 +55,17 @@ class Host:
         def as_due(each_role: dict[str, Any]) -> Any:
             return dict(each_role) if isinstance(subject, Cast) else each_role[subject.name]
 
+        log = None
+        if "record" in request:
+            recorded = by_role[request["record"]].members or by_role[request["record"]]
+            log = recorded.log = DecisionLog(recorded, lambda made: self.send({"decisions": made}))
         opponent = {"opponent": self._brains[1 + request["opponent"]]} if self._brains[1:] else {}
         # A game that uses the global generators is then a function of its seed too.
         random.seed(seed)
         np.random.seed(seed % (1 << 32))
         score = self._play(as_due(by_role), seed, **opponent)
+        if log:
+            log.flush()
         if isinstance(score, bool | np.bool_):
             score = 1 if score else -1
         score = float(score) if hasattr(score, "__float__") else repr(score)
@@ -118,7 +130,7 @@ def _leave_with_parent(parent: int) -> None:
 
 
 def main() -> None:
-    requests, replies, host = sys.stdin, sys.stdout, Host()
+    requests, host = sys.stdin, Host(sys.stdout)
     sys.stdin = open(os.devnull)  # noqa: SIM115 (for the life of the process)
     threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
     for line in requests:
@@ -130,5 +142,4 @@ def main() -> None:
             ]
             lines = traceback.format_exception_only(error) + traceback.format_list(frames)
             reply = {"error": "".join(lines).rstrip()}
-        # On a line of its own, whatever the game has printed.
-        print(f"\n{json.dumps(reply)}", file=replies, flush=True)
+        host.send(reply)

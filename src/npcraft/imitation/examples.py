@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from npcraft.errors import InputError, unknown
+from npcraft.imitation.recorder import RESERVED
 from npcraft.jit import Array
 
 MOST_TEXTS = 100  # in a column; more are names or notes, and not kinds
@@ -61,14 +62,20 @@ def examples_of(
     choices: Sequence[str] = (),
 ) -> Examples:
     """`table` has numbers, or (codes, texts), for each column. `choices` come before its own."""
-    columns = {_identifier(name): column for name, column in table.items()}
+    # A recording has the game's own names, by which the game will give the new brain its facts.
+    is_recording = tuple(table)[: len(RESERVED)] == RESERVED
+    keys = {name: name if is_recording and _is_name(name) else _identifier(name) for name in table}
+    columns = {keys[name]: column for name, column in table.items()}
     if len(columns) < len(table):
         raise InputError("two columns have names that differ only in letter case or punctuation")
 
     def take(name: str | None, usual: Collection[str]) -> Any:
-        if name is not None and _identifier(name) not in columns:
+        if name is None:
+            found = [each for each in usual if each in columns]
+        elif name in columns:
+            found = [name]
+        elif not (found := [each for each in columns if _identifier(each) == _identifier(name)]):
             raise InputError(unknown("column", name, table))
-        found = [_identifier(name)] if name else [each for each in usual if each in columns]
         return columns.pop(found[0]) if found else None
 
     for name in ignore:
@@ -117,7 +124,11 @@ def examples_of(
 
 def _identifier(name: str) -> str:
     plain = re.sub(r"\W+", "_", name.strip().lower()).strip("_")
-    return plain if plain.isidentifier() and not keyword.iskeyword(plain) else f"_{plain}"
+    return plain if _is_name(plain) else f"_{plain}"
+
+
+def _is_name(text: str) -> bool:
+    return text.isidentifier() and not keyword.iskeyword(text)
 
 
 def _folded(text: str) -> str:

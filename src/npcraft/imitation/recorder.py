@@ -1,6 +1,6 @@
 """Records decisions one at a time: in a user's own game, or in a battle that is being stepped."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import ExitStack
 from typing import Any, Self
 
@@ -13,6 +13,11 @@ from npcraft.imitation.tables import writing_table
 RESERVED = ("battle", "character", "previous", "behaviour")
 
 _CHUNK = 20_000
+
+
+def refuse_reserved(facts: Iterable[str]) -> None:
+    for name in (name for name in facts if name in RESERVED):
+        raise InputError(f"a fact cannot be called {name!r}; the data set has such a column")
 
 
 class Recorder:
@@ -38,10 +43,7 @@ class Recorder:
     def add(self, facts: Mapping[str, Any], behaviour: str, *, character: Hashable = 0) -> None:
         """One decision. Every call gives the same facts: numbers, bools or texts."""
         if not self._is_text:
-            for name in (name for name in facts if name in RESERVED):
-                raise InputError(
-                    f"a fact cannot be called {name!r}; the data set has such a column"
-                )
+            refuse_reserved(facts)
             self._is_text = {name: isinstance(value, str) for name, value in facts.items()}
         if facts.keys() != self._is_text.keys():
             raise InputError(

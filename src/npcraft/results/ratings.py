@@ -1,7 +1,7 @@
 """Bradley-Terry ratings from a tournament, and its page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 import numpy as np
@@ -23,8 +23,10 @@ class Tournament:
     ratings: list[float]
     intervals: list[tuple[float, float]]
     too_close: list[tuple[str, str]]  # whose difference in rating could be chance
-    scenario: str
+    scenario: str  # or the name of a user's game
     seed: int
+    # If the brains never met, each one's results in the game. The table then has who scored more.
+    alone: list[Tally] | None = None
 
 
 def rate(points: Array) -> Array:
@@ -79,6 +81,21 @@ def rank(
     )
 
 
+def rank_alone(names: Sequence[str], scores: Array, scenario: str, seed: int) -> Tournament:
+    """From `scores[i, seed, opponent]`. In each battle, a brain beats those that scored less."""
+    leads = scores[:, None] - scores
+    result = rank(names, np.sign(leads).astype(np.int8), leads, scenario, seed)
+    own = [scores[names.index(name)].ravel() for name in result.names]
+    return replace(result, alone=[Tally.of(np.sign(each).astype(int), each) for each in own])
+
+
+def how_played(result: Tournament) -> str:
+    battles = next(filter(None, result.table[0])).battles
+    if result.alone:
+        return f"Each brain played the same {battles:,} battles, and beat those that scored less."
+    return f"Each pair played {battles:,} battles: the same seeds, from both sides."
+
+
 def verdicts(result: Tournament) -> list[str]:
     close = [f"{a} and {b} cannot be told apart by these battles." for a, b in result.too_close]
     return close or ["Every difference in rating is larger than chance would make it."]
@@ -96,15 +113,21 @@ def tournament_report(result: Tournament) -> str:
         for name, row in zip(result.names, result.table, strict=True)
     )
     heads = "".join(f"<th>{escape(name)}" for name in result.names)
-    battles = next(filter(None, result.table[0])).battles
     sections = [
-        f"<p>{escape(result.scenario)}, seed {result.seed}. Each pair played {battles:,} battles: "
-        "the same seeds, from both sides.</p>",
+        f"<p>{escape(result.scenario)}, seed {result.seed}. {how_played(result)}</p>",
         *(f"<p><strong>{escape(line)}</strong></p>" for line in verdicts(result)),
         f"<h2>Ratings</h2><table><tr><th>Brain<th>Rating<th>95% interval{ratings}</table>",
         "<h2>How often each row beat each column</h2>",
         f'<div class="scrolls"><table><tr><th>{heads}{rows}</table></div>',
     ]
+    if result.alone:
+        own = "".join(
+            f"<tr><td>{escape(name)}<td>{tally}<td>{tally.mean_score:+.4g}"
+            for name, tally in zip(result.names, result.alone, strict=True)
+        )
+        sections.append(
+            f"<h2>In the game</h2><table><tr><th>Brain<th>Win rate<th>Mean score{own}</table>"
+        )
     return page("Tournament", "\n".join(sections))
 
 
