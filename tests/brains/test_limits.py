@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from npcraft import Brain, InputError
 from npcraft.brains.variant import Variant
+from npcraft.results import diagram_text
 
 BOUNDED = "{value: 30%, range: [10%, 50%]}"
 KINDS = {
@@ -162,3 +163,9 @@ def test_without_limits_allowed_is_normalised(machine):
     layout = machine("params: {p: {value: 1, range: [0, 2]}}\n" + rule("{a: 1, b: 2, c: 0}")).layout
     wild = np.random.default_rng(1).random((50, len(layout))) * 3
     assert np.array_equal(layout.allowed(wild), layout.normalised(wild))
+
+
+def test_rare_odds_are_shown_with_a_decimal(machine):
+    brain = machine(rule("{a: 96.2%, b: 3.5%, c: 0.3%}"))
+    assert "-> a 96.2%, b 3.5%, c 0.3%" in diagram_text(brain.diagram())
+    assert "-> b 67%, a 33%" in diagram_text(machine(rule("{a: 1, b: 2}")).diagram())

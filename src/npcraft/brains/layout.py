@@ -18,6 +18,10 @@ _MOST_DECIMALS = 12  # of a share
 Bounds = tuple[float, float]
 
 
+def percent(share: float) -> str:
+    return f"{100 * share:.4g}%"
+
+
 @dataclass(frozen=True)
 class Group:
     """One parameter or chance; the odds of one rule, which sum to 1; or the weights of a layer."""
@@ -180,9 +184,8 @@ class Layout:
         words = {}
         for group in self.groups:
             values = vector[group.genes].tolist()
-            odds = [
-                f"{o} {v:.0%}" for o, v in zip(group.options, values, strict=False) if v > 0.005
-            ]
+            shares = zip(group.options, np.round(values, 3), strict=False)
+            odds = [f"{option} {percent(share)}" for option, share in shares if share]
             words[group.name] = ", ".join(odds) or f"{values[0]:g}"
             if group.is_weights:
                 words[group.name] = (

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic_core import PydanticCustomError
 
-from npcraft.brains.layout import SLACK, Bounds
+from npcraft.brains.layout import SLACK, Bounds, percent
 from npcraft.brains.vocabulary import Declared
 from npcraft.documents import AnyCase, Format, OneOrMany, Section, Shorthand, json_types
 from npcraft.errors import unknown
@@ -92,10 +92,6 @@ def _at_most_one(share: float) -> float:
 
 
 _Share = Annotated[Weight, pydantic.AfterValidator(_at_most_one)]
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.4g}%"
 
 
 def _pair(written: Any) -> Any:

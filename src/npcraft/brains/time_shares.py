@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from npcraft.brains.layout import SLACK, Bounds
-from npcraft.brains.schema import percent
+from npcraft.brains.layout import SLACK, Bounds, percent
 from npcraft.documents import Document
 from npcraft.errors import unknown
 

@@ -12,7 +12,7 @@ Diagram = Mapping[str, Any]
 _WIDTH, _CARD_RIGHT, _PILL_LEFT = 560, 390, 466
 _PAD, _LINE, _BAR, _PILL = 10, 16, 7, 26
 _CHARACTER = 7.3  # width in the monospace font
-_FAINTEST = 0.005  # odds up to this round to 0%, and are not drawn
+_FAINTEST = 0.0005  # odds up to this round to 0%, and are not drawn
 _INK, _FAINT_INK, _EDGE = "#1c2330", "#5d6778", "#cfd5df"
 
 
@@ -50,9 +50,13 @@ def _lines(outline: Sequence[Diagram]) -> Iterator[Diagram]:
 
 
 def _label(line: Diagram) -> str:
-    return str(
-        line["label"] if line.get("share") is None else f"{line['share']:.0%} {line['label']}"
-    )
+    share = line.get("share")
+    return str(line["label"] if share is None else f"{_odds(share)} {line['label']}")
+
+
+def _odds(share: float) -> str:
+    """Near 0 and 100%, half a point changes much how often the rare thing happens."""
+    return f"{round(100 * share, 0 if 0.1 <= share <= 0.9 else 1):g}%"
 
 
 def _outline_text(outline: Sequence[Diagram], indent: str) -> Iterator[str]:
@@ -94,7 +98,8 @@ def _likeliest(rule: Diagram) -> list[tuple[str, float]]:
 
 def _outcome(rule: Diagram) -> str:
     odds = [
-        f"{name} {share:.0%}" if len(rule["to"]) > 1 else name for name, share in _likeliest(rule)
+        f"{name} {_odds(share)}" if len(rule["to"]) > 1 else name
+        for name, share in _likeliest(rule)
     ]
     return ", ".join([*rule["then"], *odds])
 

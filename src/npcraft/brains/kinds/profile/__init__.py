@@ -8,6 +8,7 @@ from npcraft.brains.compiler import Compiler
 from npcraft.brains.instructions import CLOCK, STATE, Op
 from npcraft.brains.kinds.profile.schema import Lesson, ProfileBody, ProfileFile
 from npcraft.brains.kinds.routine import Host, Outline, Routine, outline
+from npcraft.brains.layout import percent
 from npcraft.brains.program import Value
 from npcraft.brains.schema import amount_text, shares
 from npcraft.documents import Where
@@ -45,8 +46,8 @@ class Profile(Routine):
         ]
         notes = [
             f"every {amount_text(body.every)} s",
-            f"keep {body.keep.value:.0%}",
-            f"consult {body.consult.value:.0%}",
+            f"keep {percent(round(body.keep.value, 3))}",
+            f"consult {percent(round(body.consult.value, 3))}",
         ]
         notes.append(f"{body.slots} slots{'' if odds else ', at first random'}")
         lessons = [
