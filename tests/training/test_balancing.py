@@ -21,6 +21,7 @@ params:
   cunning: {value: 0.5, range: [0, 1]}
 states: {a: , b: }
 """)
+THREE = {"easy": 0.2, "normal": 0.5, "hard": 0.8}
 
 
 class Formula:
@@ -35,9 +36,9 @@ class Formula:
         return Outcomes(scores, np.sign(scores).astype(int), {})
 
 
-def levels(chance, targets, battles=36_000, seed=1):
+def levels(chance, targets, battles=36_000, seed=1, on_progress=None):
     game = Formula(chance)
-    ledger = Ledger(Trials(game, BRAIN, (), seed), battles, None)
+    ledger = Ledger(Trials(game, BRAIN, (), seed), battles, on_progress)
     result = calibrate(ledger, targets, lambda vector, _: BRAIN.with_vector(vector))
     assert game.battles == result.battles <= battles
     return result
@@ -54,9 +55,7 @@ def levels(chance, targets, battles=36_000, seed=1):
     ids=["straight", "falling", "steep"],
 )
 def test_levels_truly_win_at_their_targets_by_handicaps_alone(chance, seed):
-    for level in levels(
-        chance, {"easy": 0.2, "normal": 0.5, "hard": 0.8}, seed=seed
-    ).levels.values():
+    for level in levels(chance, THREE, seed=seed).levels.values():
         assert chance(*level.brain.vector) == pytest.approx(level.target, abs=0.03)
         assert level.brain.params["cunning"] == 0.5
 
@@ -82,6 +81,35 @@ def test_a_win_rate_that_jumps_past_the_target_is_not_called_reached():
 def test_a_small_cap_is_kept_and_shows_in_the_interval(battles):
     result = levels(lambda accuracy, c: accuracy * c, {"a": 0.2, "b": 0.5, "c": 0.8}, battles)
     assert all(np.ptp(level.tally.interval) > 0.1 for level in result.levels.values())
+
+
+def test_2000_battles_come_close_and_say_how_close():
+    def chance(accuracy, _):
+        return 1 - accuracy**4
+
+    found = [
+        level for seed in range(8) for level in levels(chance, THREE, 2000, seed).levels.values()
+    ]
+    errors = np.array([abs(chance(*level.brain.vector) - level.target) for level in found])
+    assert errors.mean() < 0.025
+    assert np.mean(errors <= [level.within for level in found]) >= 0.95
+
+
+def test_progress_comes_in_small_steps():
+    done = [0]
+    levels(lambda accuracy, _: accuracy, THREE, 2000, on_progress=lambda n, cap: done.append(n))
+    assert 0 < min(np.diff(done)) <= max(np.diff(done)) <= 50
+    assert done[-1] > 1990
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_numbers_that_hardly_matter_are_said_to_and_left_as_written(seed):
+    result = levels(lambda a, c: 0.5 + 0.01 * np.sin(1e4 * (a + c)), THREE, 2000, seed)
+    assert not result.numbers_matter
+    assert "hardly matter" in result.notes[0]
+    assert "ithin reach" not in " ".join(result.notes)
+    assert {level.brain.text for level in result.levels.values()} == {BRAIN.text}
+    assert result.levels["easy"].status == result.levels["hard"].status == "out of reach"
 
 
 def test_three_levels_of_veteran_hold_up_in_battles_of_their_own(cli, in_tmp):

@@ -60,7 +60,8 @@ def variety_share(written: str | None) -> float:
 
 
 def free_folder(brain: str, suffix: str = "") -> Path:
-    name = re.sub(r"\W+", "_", Path(brain).stem) + suffix
+    stems = "_".join(Path(part).stem for part in brain.split("+"))
+    name = re.sub(r"\W+", "_", stems) + suffix
     return next(path for n in itertools.count(1) if not (path := RUNS / f"{name}-{n}").exists())
 
 

@@ -5,7 +5,18 @@ from typer import Option
 
 import npcraft
 from npcraft.cli import venue as at
-from npcraft.cli.common import BrainName, Force, Json, Seed, Workers, answer, free_folder, progress
+from npcraft.cli.common import (
+    BrainName,
+    Force,
+    Json,
+    Seed,
+    Variety,
+    Workers,
+    answer,
+    free_folder,
+    progress,
+    variety_share,
+)
 
 
 def personalities(
@@ -20,6 +31,7 @@ def personalities(
         int | None, Option(help="A cap on all work. [default: 80000 each; your game 10000]")
     ] = None,
     reaction_time: at.ReactionTime = 1.5,
+    variety: Variety = None,
     out: Annotated[
         Path | None, Option(help="The folder to write to. [default: runs/NAME-personalities-N]")
     ] = None,
@@ -43,6 +55,7 @@ def personalities(
             scenario=scenario,
             battles=battles,
             reaction_time=reaction_time,
+            variety=variety_share(variety),
             seed=seed,
             out=folder,
             overwrite=force,
@@ -60,10 +73,12 @@ def personalities(
     for each in result.found:
         file = folder / f"{each.name}.yaml"
         found.append(
-            {"file": file, "reached": each.reached, "shares": each.shares, **each.tally.as_dict()}
+            {"file": file, "reached": each.reached, "shares": each.shares, "unkept": each.unkept}
+            | each.tally.as_dict()
         )
         lines.append(f"  {file}: wins {each.tally}{'' if each.reached else ', OFF TARGET'}")
         lines.append("    " + ", ".join(f"{name} {s:.0%}" for name, s in each.shares.items()))
+        lines += [f"    {text}" for text in each.unkept]
     report = folder / "report.html"
     data = {name: getattr(result, name) for name in ("target", "difference", "battles", "seed")}
     data |= {"personalities": found, "report": report}

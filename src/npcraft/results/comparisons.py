@@ -15,8 +15,8 @@ class Version(NamedTuple):
     tally: Tally
     verdict: str
     numbers: Mapping[str, str]  # each tunable group, in words
-    diagram: Diagram
-    shares: Mapping[str, float]  # of time in each behaviour, where that is the point
+    diagrams: Mapping[str, Diagram]  # by a label for each of its brains
+    shares: Mapping[str, Mapping[str, float]]  # of each brain's time in each behaviour
 
 
 def comparison_report(
@@ -29,8 +29,9 @@ def comparison_report(
         for v in versions
     )
     drawings = "".join(
-        f"<figure><figcaption>{escape(v.name)}</figcaption>{diagram_svg(v.diagram)}</figure>"
+        f"<figure><figcaption>{escape(label)}</figcaption>{diagram_svg(diagram)}</figure>"
         for v in versions
+        for label, diagram in v.diagrams.items()
     )
     sections = [
         *(f"<p>{escape(line)}</p>" for line in lead),
@@ -61,7 +62,7 @@ def time_bars(rows: Mapping[str, Mapping[str, float]]) -> str:
 
 
 def _time_spent(versions: Sequence[Version]) -> str:
-    rows = {version.name: version.shares for version in versions if version.shares}
+    rows = {label: own for v in versions for label, own in v.shares.items() if any(own.values())}
     return f"<h2>How they spend their time</h2>{time_bars(rows)}" if rows else ""
 
 

@@ -1,117 +1,109 @@
-"""Fits one brain a level to target win rates.
+"""Fits one brain a level to target win rates, and tests each on seeds of its own."""
 
-The levels lie on one path through the author's brain, and each goes only as far as it must.
-Weaker, the path first raises handicaps, then evens out the odds, then heads for the worst brain
-that a search finds. Stronger, it first lifts handicaps, then heads for the best.
-"""
-
+import math
+from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject, shares_of_time
+from npcraft.brains.games import Outcomes
 from npcraft.jit import Array
 from npcraft.results import Tally
-from npcraft.seeds import Purpose
-from npcraft.training.cma import Cma
-from npcraft.training.dial import STRONGER, WEAKER, Dial, Handicaps, careless
-from npcraft.training.finals import restore_idle_groups
-from npcraft.training.ledger import Ledger
+from npcraft.training.dial import Dial
+from npcraft.training.ledger import Ledger, tally_of
+from npcraft.training.levels import TOLERANCE, Calibration, Level, Status
+from npcraft.training.paths import lay_path
+from npcraft.training.stops import STRONGER, WEAKER
 
-TOLERANCE = 0.03
+# Shares of the budget. Fitting also gets what laying the path has left.
+_TESTS, _LEAST_FITTING = 0.3, 0.2
+_FAR_END = 0.03  # for an end that no level is at
+_COMPARING = 0.05  # for each end of a path that may lead nowhere, in each round
+# For each round, the standard errors between the ends that show them to be alike, and to differ.
+_ROUNDS = ((-math.inf, 2.6), (1.0, 2.6), (2.2, 2.2))
+_OBVIOUS = 4.0  # standard errors, in the battles that picked the ends
 
-# Shares of the budget. Fitting gets what is left.
-_HANDICAPS, _STOP, _SEARCH, _TIDYING, _TESTS = 0.04, 0.015, 0.11, 0.02, 0.3
-
-Status = Literal["reached", "out of reach", "unsure", "missed"]
-
-
-@dataclass(frozen=True)
-class Level:
-    name: str
-    target: float
-    brain: Brain
-    tally: Tally  # of battles that the fitting never saw
-    status: Status
+Key = tuple[float, ...]  # a vector
 
 
-@dataclass(frozen=True)
-class Calibration:
-    levels: dict[str, Level]
-    reachable: tuple[float, float] | None  # looked for only if a target is out of reach
-    battles: int
-    seed: int
-
-
-def least_battles(brain: Brain, levels: int) -> int:
+def least_battles(brain: Subject, levels: int) -> int:
     return 100 * levels + 50 * sum(group.handicap for group in brain.layout.groups)
 
 
 def calibrate(
-    ledger: Ledger, targets: Mapping[str, float], write: Callable[[Array, str], Brain]
+    ledger: Ledger, targets: Mapping[str, float], write: Callable[[Array, str], Subject]
 ) -> Calibration:
     """`write` turns a vector and a level's name into the brain to ship."""
-    dial = Dial(ledger, ledger.brain.vector, ledger.share(_STOP))
-    handicaps = Handicaps(ledger, ledger.share(_HANDICAPS))
-    stages: dict[int, list[Callable[[Array], Array]]] = {
-        WEAKER: [
-            lambda vector: handicaps.pushed(vector, WEAKER),
-            lambda vector: careless(ledger, vector),
-            lambda vector: _search(ledger, vector, WEAKER),
-        ],
-        STRONGER: [
-            lambda vector: handicaps.pushed(vector, STRONGER),
-            lambda vector: _search(ledger, vector, STRONGER),
-        ],
-    }
-
-    def reach(lowest: float, highest: float) -> tuple[float, float]:
-        for side, target in ((WEAKER, lowest), (STRONGER, highest)):
-            while stages[side] and not dial.covers(target, side):
-                dial.extend(side, stages[side].pop(0)(dial.end(side)[0]))
-        return dial.end(WEAKER)[1].win_rate, dial.end(STRONGER)[1].win_rate
-
-    low, high = reach(min(targets.values()), max(targets.values()))
-    if not all(low <= target <= high for target in targets.values()):
-        low, high = reach(0.0, 1.0)
-    tests = ledger.share(_TESTS) // len(targets)
-    each, levels = ledger.left // len(targets) - tests, {}
-    for name, target in targets.items():
-        beyond = WEAKER if target < low else STRONGER if target > high else 0
-        vector = dial.end(beyond)[0] if beyond else dial.fit(target, each)
-        tally = ledger.tally(ledger.brain.layout.rounded(vector), tests, Purpose.MEASURING)
-        status = _status(target, tally, beyond=bool(beyond))
-        levels[name] = Level(name, target, write(vector, name), tally, status)
-    out_of_reach = [level for level in levels.values() if level.status == "out of reach"]
-    for level in out_of_reach:  # its test measured that end better than the stop did
-        rate = level.tally.win_rate
-        low, high = (rate, high) if level.target < low else (low, rate)
-    return Calibration(levels, (low, high) if out_of_reach else None, ledger.spent, ledger.seed)
+    ledger.reserved = ledger.share(_TESTS + _LEAST_FITTING)
+    dial, spans = lay_path(ledger, min(targets.values()), max(targets.values()))
+    is_flat = not spans and _leads_nowhere(ledger, dial)
+    if is_flat:
+        vectors = [dial.start.vector] * len(targets)
+        ends = dict.fromkeys((WEAKER, STRONGER), tuple(dial.start.vector))
+    else:
+        vectors = dial.fit(list(targets.values()), ledger.left - ledger.share(_TESTS))
+        ends = {side: tuple(dial.end(side).vector) for side in (WEAKER, STRONGER)}
+    tests, levels = _tests(ledger, list(map(tuple, vectors)), list(ends.values())), {}
+    for (name, target), vector in zip(targets.items(), vectors, strict=True):
+        played = tests[tuple(vector)]
+        tally = tally_of(played)
+        at_end = tuple(vector) == ends[STRONGER if target > tally.win_rate else WEAKER]
+        levels[name] = Level(
+            name=name,
+            target=target,
+            brain=write(vector, name),
+            tally=tally,
+            status=_status(target, tally, at_end=at_end),
+            shares=shares_of_time(ledger.brain, played.behaviour_seconds),
+            unkept=ledger.time_limits.unkept(played),
+        )
+    if all(level.status != "out of reach" for level in levels.values()):
+        return Calibration(levels, None, not is_flat, ledger.spent, ledger.seed)
+    weakest, strongest = (tally_of(tests[end]) for end in ends.values())
+    if weakest.win_rate >= strongest.win_rate:
+        return Calibration(levels, None, False, ledger.spent, ledger.seed)
+    return Calibration(levels, (weakest, strongest), True, ledger.spent, ledger.seed)
 
 
-def _status(target: float, tally: Tally, *, beyond: bool) -> Status:
+def _tests(ledger: Ledger, levels: list[Key], ends: list[Key]) -> dict[Key, Outcomes]:
+    """Levels that came out the same share one test. With one at an end, the other end gets one."""
+    tests = {}
+    for end in ends if set(ends) & set(levels) else ():
+        if end not in levels:
+            tests[end] = ledger.test(np.array(end), ledger.share(_FAR_END))
+    each = ledger.left // len(levels)
+    return tests | {key: ledger.test(np.array(key), each * n) for key, n in Counter(levels).items()}
+
+
+def _leads_nowhere(ledger: Ledger, dial: Dial) -> bool:
+    """Whether the two ends win alike. They were picked for seeming not to, so they play anew."""
+    weak, strong = dial.end(WEAKER), dial.end(STRONGER)
+    if weak is strong:
+        return True
+    if _gap(weak.tally, strong.tally) >= _OBVIOUS:
+        return False
+    low, high = Tally(), Tally()
+    for alike, different in _ROUNDS:
+        low += dial.play_end(WEAKER, ledger.share(_COMPARING))
+        high += dial.play_end(STRONGER, ledger.share(_COMPARING))
+        if not alike <= _gap(low, high) < different:
+            break
+    return _gap(low, high) < different
+
+
+def _gap(low: Tally, high: Tally) -> float:
+    """In standard errors. Two rates that are within the tolerance of each other have none."""
+    rate, gap = (low + high).win_rate, high.win_rate - low.win_rate
+    if gap <= TOLERANCE:
+        return 0.0
+    return gap / math.sqrt(rate * (1 - rate) * (1 / low.battles + 1 / high.battles))
+
+
+def _status(target: float, tally: Tally, *, at_end: bool) -> Status:
     if abs(tally.win_rate - target) <= TOLERANCE:
         return "reached"
     low, high = tally.interval
-    if beyond and not low <= target <= high:
+    if at_end and not low <= target <= high:
         return "out of reach"
     return "unsure" if low - TOLERANCE <= target <= high + TOLERANCE else "missed"
-
-
-def _search(ledger: Ledger, vector: Array, side: int) -> Array:
-    """The best or the worst that a short evolution finds, starting from a vector."""
-    start, layout = ledger.brain.with_vector(vector), ledger.brain.layout
-    if all(group.handicap for group in layout.groups):
-        return vector
-    optimiser, end = Cma(start, seed=ledger.seed), ledger.spent + ledger.share(_SEARCH)
-    while True:
-        vectors, each = optimiser.ask()
-        if ledger.spent + len(vectors) * each > end:
-            break
-        optimiser.tell(side * ledger.scores(vectors, each))
-    found, checks = optimiser.finalists()[0], ledger.share(_TIDYING) // (len(layout.groups) + 1)
-    if checks < 50:
-        return np.asarray(found)
-    return restore_idle_groups(lambda each: ledger.again(each, checks), found, start)

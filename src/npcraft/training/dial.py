@@ -1,109 +1,109 @@
 """One knob for strength: a path through vectors, from weakest to strongest, past a given one."""
 
-import math
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
-from npcraft.brains import reaction
 from npcraft.jit import Array
 from npcraft.results import Tally
+from npcraft.training.curve import Curve
 from npcraft.training.ledger import Ledger
+from npcraft.training.stops import STRONGER, WEAKER, Stop, errors_above
 
-WEAKER, STRONGER = -1, 1
-
-_ROUNDS = 30
-_GROWTH = 1.1  # of the battles from round to round
-_GRID = 1_000  # settings between two stops
-_SLOPES = np.geomspace(0.3, 300, 20)[:, None]  # in log-odds from one stop to the next
+_GROWTH = 0.1  # a round's battles, as a share of those before it
+_LEAST_ROUND = 8  # battles for a target, so that several workers have something to do
+_CLEAR = 2.5  # standard errors by which a target lies past an end, to be given up
+_LATE, _JUMP = 6, 3.5  # rounds, and standard errors off target in one of them that show a jump
 
 
 class Dial:
-    def __init__(self, ledger: Ledger, vector: Array, probe: int) -> None:
-        """`probe` is the number of battles that measure a stop."""
-        self._ledger, self._probe = ledger, probe
-        self._stops = [(vector, ledger.tally(vector, probe))]
+    def __init__(self, ledger: Ledger, start: Stop) -> None:
+        self._ledger, self.start, self._stops = ledger, start, [start]
+        self._tallies: dict[float, Tally] = defaultdict(Tally)  # by setting, besides the stops' own
 
-    def end(self, side: int) -> tuple[Array, Tally]:
-        return self._stops[0 if side == WEAKER else -1]
+    def end(self, side: int) -> Stop:
+        return self._stops[self._end_setting(side)]
 
-    def covers(self, target: float, side: int) -> bool:
-        """Whether the path goes past a win rate on one side, by more than its doubt."""
-        doubt = math.sqrt(target * (1 - target) / self._probe)
-        return side * (self.end(side)[1].win_rate - target) >= doubt
+    def extend(self, side: int, stop: Stop, *, benefit_of_doubt: float = 0) -> None:
+        """Go on to a stop as far as shares of time allow, if that does lead further this way.
 
-    def extend(self, side: int, vector: Array) -> None:
-        """Add a stop at one end, if it does lead further that way."""
-        last, before = self.end(side)
-        if not np.array_equal(vector, last):
-            tally = self._ledger.tally(vector, self._probe)
-            if side * (tally.win_rate - before.win_rate) > 0:
-                self._stops.insert(0 if side == WEAKER else len(self._stops), (vector, tally))
+        `benefit_of_doubt` is in standard errors. All stops are added before any setting is played.
+        """
+        last = self.end(side)
+        stop = last.towards(stop)
+        if (lead := stop.lead(last)) and side * lead > -benefit_of_doubt:
+            self._stops.insert(0 if side == WEAKER else len(self._stops), stop)
 
-    def at(self, setting: float) -> Array:
-        first = min(int(setting), max(len(self._stops) - 2, 0))
-        low, high = self._stops[first][0], self._stops[min(first + 1, len(self._stops) - 1)][0]
-        # As a file will hold it: at a threshold, the last digit can be worth points of win rate.
-        return self._ledger.brain.layout.rounded(low + (setting - first) * (high - low))
+    def play_end(self, side: int, battles: int) -> Tally:
+        return self._play(self._end_setting(side), battles)
 
-    def fit(self, target: float, battles: int) -> Array:
-        """The vector that wins at the target rate, or the end that is nearest to it.
+    def fit(self, targets: Sequence[float], battles: int) -> list[Array]:
+        """For each target the vector that wins at that rate, or the end that is nearest to it.
 
-        Each round plays at the likeliest setting under a logistic curve of unknown steepness
-        (Wu 1985). The battles gather at the answer, so the curve need be right only there.
+        Each round plays where the curve through all battles so far crosses the targets. So the
+        battles gather at the answers, and the curve need be right only there.
         """
         if len(self._stops) == 1:
-            return self._stops[0][0]
-        settings = np.linspace(0, len(self._stops) - 1, _GRID * (len(self._stops) - 1) + 1)
-        belief = np.zeros((len(_SLOPES), len(settings)))
-        target = min(max(target, 0.005), 0.995)
+            return [self.start.vector] * len(targets)
+        curve, spent = Curve(len(self._stops) - 1), 0
+        for setting, stop in enumerate(self._stops):
+            curve.add(setting, stop.tally)
+        for at, tally in self._tallies.items():
+            curve.add(at, tally)
+        tried: dict[float, list[float]] = defaultdict(list)
+        while unsettled := [target for target in targets if not self._is_beyond(target)]:
+            each = max(_LEAST_ROUND, int(_GROWTH * spent / len(unsettled)), battles // 1_000)
+            if (each := min(each, (battles - spent) // len(unsettled))) <= 0:
+                break
+            for target, at in zip(unsettled, curve.settings(unsettled), strict=True):
+                curve.add(at, self._play(at, each))
+                tried[target].append(at)
+            spent += each * len(unsettled)
+        last = zip(targets, curve.settings(targets), strict=True)
+        return [self._answer(target, at, tried[target][-_LATE:]) for target, at in last]
 
-        def learn(setting: float, wins: float, others: float) -> float:
-            log_odds = math.log(target / (1 - target)) + _SLOPES * (setting - settings)
-            chance = np.clip((1 + np.tanh(log_odds / 2)) / 2, target / 4, 1 - (1 - target) / 4)
-            belief[:] += wins * np.log(chance) + others * np.log1p(-chance)
-            # A shallow curve fits a wider stretch of settings; that must not count in its favour,
-            # or a little noise sends the next round far away.
-            mass = (_SLOPES * np.exp(belief - belief.max())).sum(axis=0).cumsum()
-            return float(settings[np.searchsorted(mass, mass[-1] / 2)])
+    def _at(self, setting: float) -> Array:
+        first = min(int(setting), len(self._stops) - 2)
+        low, high = self._stops[first].vector, self._stops[first + 1].vector
+        if setting == first + 1:
+            return high
+        # As a file will hold it: at a threshold, the last digit can be worth points of win rate.
+        return self._ledger.layout.rounded(low + (setting - first) * (high - low))
 
-        for stop, (_, tally) in enumerate(self._stops):
-            weight = min(tally.battles, 20)  # far from the answer, where the curve may not hold
-            setting = learn(stop, weight * tally.win_rate, weight * (1 - tally.win_rate))
-        growth = _GROWTH ** np.arange(_ROUNDS)
-        ends = np.floor(battles * growth.cumsum() / growth.sum()).astype(int)
-        for count in filter(None, np.diff(ends, prepend=0).tolist()):
-            tally = self._ledger.tally(self.at(setting), count)
-            belief *= 0.9  # early rounds were further off
-            setting = learn(setting, tally.wins, count - tally.wins)
-        return self.at(setting)
+    def _play(self, setting: float, battles: int) -> Tally:
+        tally = self._ledger.tally(self._at(setting), battles)
+        self._tallies[setting] += tally
+        return tally
 
+    def _end_setting(self, side: int) -> int:
+        return 0 if side == WEAKER else len(self._stops) - 1
 
-class Handicaps:
-    """Which end of its range makes each handicap weaker, and which stronger, found by trying."""
+    def _is_beyond(self, target: float) -> int:
+        """The side on which a win rate clearly lies past the end, or 0."""
+        for side in (WEAKER, STRONGER):
+            tally = self.end(side).tally + self._tallies.get(self._end_setting(side), Tally())
+            if side * errors_above(tally, target) < -_CLEAR:
+                return side
+        return 0
 
-    def __init__(self, ledger: Ledger, battles: int) -> None:
-        self._ends: dict[int, dict[int, float]] = {WEAKER: {}, STRONGER: {}}
-        groups = [group for group in ledger.brain.layout.groups if group.handicap]
-        for group in groups:
-            gene, weak, strong = group.genes.start, group.high, group.low
-            if group.name != reaction.NAME:
-                vectors = np.tile(ledger.brain.vector, (2, 1))
-                vectors[:, gene] = weak, strong
-                at_high, at_low = ledger.scores(vectors, max(1, battles // 2 // len(groups))).mean(
-                    1
-                )
-                if at_high == at_low:
-                    continue
-                weak, strong = (weak, strong) if at_high < at_low else (strong, weak)
-            self._ends[WEAKER][gene], self._ends[STRONGER][gene] = weak, strong
+    def _answer(self, target: float, fitted: float, late: list[float]) -> Array:
+        """`late` are the settings that the last rounds played for the target.
 
-    def pushed(self, vector: Array, side: int) -> Array:
-        pushed = vector.copy()
-        pushed[list(self._ends[side])] = list(self._ends[side].values())
-        return pushed
+        Where the win rate jumps past it, as at a threshold or a whole number, they close in on the
+        jump and end on either side. Then the vector that has played nearest to the target is taken.
+        """
+        if side := self._is_beyond(target):
+            return self.end(side).vector
+        tallies = defaultdict(Tally, {tuple(stop.vector): stop.tally for stop in self._stops})
+        for setting, tally in self._tallies.items():
+            tallies[tuple(self._at(setting))] += tally
+        if any(abs(errors_above(tallies[tuple(self._at(at))], target)) > _JUMP for at in late):
+            return np.array(min(tallies, key=lambda vector: most_off(tallies[vector], target)))
+        # Just outside of what was played, a jump could lie unseen.
+        return self._at(min(max(fitted, min(late)), max(late)) if late else fitted)
 
 
-def careless(ledger: Ledger, vector: Array) -> Array:
-    """With even odds. A little of this is a character that now and then does the wrong thing."""
-    layout = ledger.brain.layout
-    return layout.normalised(np.where(layout.is_odds, 1.0, vector))
+def most_off(tally: Tally, target: float) -> float:
+    """The furthest that the true win rate may be from a target, by the tally's interval."""
+    return max(abs(edge - target) for edge in tally.interval)

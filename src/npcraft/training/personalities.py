@@ -16,9 +16,12 @@ from npcraft.brains.games import WIN, Outcomes
 from npcraft.errors import InputError
 from npcraft.jit import Array
 from npcraft.results import Tally
-from npcraft.seeds import Purpose
-from npcraft.training.dial import STRONGER, WEAKER, Dial, Handicaps, careless
-from npcraft.training.ledger import Ledger
+from npcraft.training.dial import Dial
+from npcraft.training.ledger import Ledger, tally_of
+from npcraft.training.paths import extend_simply
+from npcraft.training.stages import Handicaps
+from npcraft.training.stops import CLEAR, STRONGER, WEAKER, Stop
+from npcraft.training.time_limits import require_time
 
 TOLERANCE = 0.05
 
@@ -26,6 +29,7 @@ TOLERANCE = 0.05
 _TARGET, _HANDICAPS, _SEARCH, _CONFIRMING, _STOPS, _TESTS = 0.03, 0.02, 0.42, 0.13, 0.06, 0.14
 _CELL = 0.08  # ways of spending time that differ by less than this share count as one
 _CHILDREN, _VETERANS, _BATTLES_EACH = 16, 4, 12  # in a generation
+_NEAR = 0.04  # to the target, and not worth giving up habits to come nearer
 _DOUBT = 4  # imagined losses, so that a lucky newcomer does not push out a proven brain
 
 
@@ -36,6 +40,7 @@ class Personality:
     tally: Tally  # of battles that the search never saw
     shares: dict[str, float]  # of its time in each behaviour
     reached: bool
+    unkept: tuple[str, ...]  # each of the file's time_shares that it breaks, in words
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,10 @@ class Personalities:
 class _Elite:
     vector: Array
     seconds: Array
+    ceiling: float = 1.0  # of the win rate, past which more wins count against it
     wins: int = 0
     battles: int = 0
+    breach: float = 0.0  # of the file's time_shares
 
     @property
     def shares(self) -> Array:
@@ -60,7 +67,16 @@ class _Elite:
 
     @property
     def strength(self) -> float:
-        return self.wins / (self.battles + _DOUBT)
+        rate = self.wins / (self.battles + _DOUBT)
+        return max(0.0, min(rate, 2 * self.ceiling - rate))
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        """The lower the better. No strength makes up for broken shares of time."""
+        return self.breach, -self.strength
+
+    def is_fit(self, target: float) -> bool:
+        return not self.breach and self.strength >= target
 
 
 def least_battles(brain: Brain, count: int) -> int:
@@ -71,14 +87,15 @@ def find_personalities(
     ledger: Ledger, count: int, target: float | None, write: Callable[[Array, str], Brain]
 ) -> Personalities:
     """Without a target, they are as strong as the author's brain."""
-    (author,) = _try(ledger, ledger.brain.vector[None], ledger.share(_TARGET))
-    if not author.seconds.any():
-        raise InputError(
-            "the game reported no time in any behaviour; spawn characters from the brain that it "
-            "is given and pass them dt, or from another language answer with 'seconds'"
-        )
+    author = _Elite(ledger.brain.vector, np.zeros(len(ledger.behaviours)))
+    require_time(_measure(ledger, [author], ledger.share(_TARGET)), "personalities differ by")
     target = author.wins / author.battles if target is None else target
     handicaps = Handicaps(ledger, ledger.share(_HANDICAPS))
+    probe, tests = ledger.share(_STOPS) // (2 * count), ledger.share(_TESTS) // count
+    start = Stop(ledger, author.vector, probe)
+    if start.lead(start.moved(handicaps.pushed(author.vector, WEAKER))) < CLEAR:
+        # Only other odds could weaken a brain that is too strong, and they would undo its habits.
+        author.ceiling = target + 0.01
     unhindered = handicaps.pushed(author.vector, STRONGER)
     elites = _search(ledger, author, unhindered, target)
     if len(elites) < count:
@@ -88,20 +105,19 @@ def find_personalities(
             file=ledger.brain.file,
         )
     chosen = _confirm(ledger, elites, count, target)
-    champion = max(elites, key=lambda elite: elite.wins / (elite.battles + 50))
-    probe, tests = max(1, ledger.share(_STOPS) // (4 * count)), ledger.share(_TESTS) // count
+    champion = max(elites, key=lambda elite: (-elite.breach, elite.wins / (elite.battles + 50)))
+    weakling = min(elites, key=lambda e: (e.breach, (e.wins + 50) / (e.battles + 50)))
     found = []
     for number, elite in enumerate(chosen):
-        dial = Dial(ledger, elite.vector, probe)
-        if not dial.covers(target, WEAKER):
-            dial.extend(WEAKER, handicaps.pushed(elite.vector, WEAKER))
-        if not dial.covers(target, WEAKER):
-            dial.extend(WEAKER, careless(ledger, dial.end(WEAKER)[0]))
-        if not dial.covers(target, STRONGER):
-            dial.extend(STRONGER, champion.vector)
-        vector = dial.fit(target, ledger.left // (count - number) - tests - 4 * probe)
-        played = ledger.play(ledger.brain.layout.rounded(vector)[None], tests, Purpose.MEASURING)
-        found.append((vector, played))
+        ledger.reserved = ledger.left - ledger.left // (count - number) + tests
+        dial = Dial(ledger, start.moved(elite.vector))
+        if elite.ceiling == 1 or abs(elite.wins / elite.battles - target) > _NEAR:
+            if not extend_simply(ledger, dial, handicaps, target, WEAKER):
+                dial.extend(WEAKER, start.moved(weakling.vector))
+            if not dial.start.covers(target, STRONGER):
+                dial.extend(STRONGER, start.moved(champion.vector))
+        (vector,) = dial.fit([target], ledger.spare)
+        found.append((vector, ledger.test(vector, tests)))
     return _described(ledger, found, target, write)
 
 
@@ -109,13 +125,7 @@ def _seconds(ledger: Ledger, outcomes: Outcomes) -> Array:
     return np.column_stack([outcomes.behaviour_seconds[name] for name in ledger.behaviours])
 
 
-def _try(ledger: Ledger, vectors: Array, each: int) -> list[_Elite]:
-    elites = [_Elite(vector, np.zeros(len(ledger.behaviours))) for vector in vectors]
-    _measure(ledger, elites, each)
-    return elites
-
-
-def _measure(ledger: Ledger, elites: list[_Elite], each: int) -> None:
+def _measure(ledger: Ledger, elites: list[_Elite], each: int) -> Outcomes:
     outcomes = ledger.play(np.array([elite.vector for elite in elites]), each)
     seconds = _seconds(ledger, outcomes).reshape(len(elites), each, -1).sum(axis=1)
     wins = (outcomes.results == WIN).reshape(-1, each).sum(axis=1)
@@ -125,6 +135,10 @@ def _measure(ledger: Ledger, elites: list[_Elite], each: int) -> None:
             elite.wins + won,
             elite.battles + each,
         )
+        if limits := ledger.time_limits:
+            totals = dict(zip(ledger.behaviours, elite.seconds[:, None], strict=True))
+            elite.breach = limits.breach(limits.shares(totals))
+    return outcomes
 
 
 def _search(ledger: Ledger, author: _Elite, start: Array, target: float) -> list[_Elite]:
@@ -134,7 +148,7 @@ def _search(ledger: Ledger, author: _Elite, start: Array, target: float) -> list
     def file(elites: list[_Elite]) -> None:
         for elite in elites:
             cell = tuple(np.round(elite.shares / _CELL).astype(int).tolist())
-            if cell not in archive or elite.strength > archive[cell].strength:
+            if cell not in archive or elite.rank < archive[cell].rank:
                 archive[cell] = elite
 
     file([author])
@@ -144,12 +158,15 @@ def _search(ledger: Ledger, author: _Elite, start: Array, target: float) -> list
         promise = (
             np.array([min(elite.strength / max(target, 0.01), 1) for elite in elites]) ** 3 + 1e-3
         )
+        promise /= (1 + 20 * np.array([elite.breach for elite in elites])) ** 3
         pairs = rng.choice(len(elites), (_CHILDREN, 2), p=promise / promise.sum())
         children = [
             _child(ledger, rng, elites[a].vector, elites[b].vector, start) for a, b in pairs
         ]
         veterans = list({elites[index]: None for index in pairs[:_VETERANS, 0]})
-        newcomers = [_Elite(vector, np.zeros_like(author.seconds)) for vector in children]
+        newcomers = [
+            _Elite(vector, np.zeros_like(author.seconds), author.ceiling) for vector in children
+        ]
         _measure(ledger, [*veterans, *newcomers], _BATTLES_EACH)
         file(newcomers)
     return list(archive.values())
@@ -159,7 +176,7 @@ def _child(
     ledger: Ledger, rng: np.random.Generator, mother: Array, father: Array, start: Array
 ) -> Array:
     """Mostly its mother, with a group or two drawn again, and the handicaps of `start`."""
-    layout = ledger.brain.layout
+    layout = ledger.layout
     child = np.where(layout.per_gene(rng.random(len(layout.groups)) < 0.15), father, mother)
     free = [group for group in layout.groups if not group.handicap]
     for index in rng.integers(len(free), size=rng.integers(1, 4)):
@@ -169,7 +186,7 @@ def _child(
         else:
             child[group.genes] += rng.normal(0, (group.high - group.low) * rng.choice([0.08, 0.4]))
     handicaps = layout.per_gene([group.handicap for group in layout.groups])
-    return layout.normalised(np.where(handicaps, start, child))
+    return layout.allowed(np.where(handicaps, start, child))
 
 
 def _confirm(ledger: Ledger, elites: list[_Elite], count: int, target: float) -> list[_Elite]:
@@ -179,11 +196,11 @@ def _confirm(ledger: Ledger, elites: list[_Elite], count: int, target: float) ->
         max(1, ledger.share(_CONFIRMING) // count // 40),
     )
     while True:
-        ranked = sorted(elites, key=lambda elite: -elite.strength)
-        proven = sum(elite.battles >= 3 * each and elite.strength >= target for elite in ranked)
+        ranked = sorted(elites, key=lambda elite: elite.rank)
+        proven = sum(elite.battles >= 3 * each and elite.is_fit(target) for elite in ranked)
         if ledger.spent + count * each > end and proven >= count:
             ranked = [elite for elite in ranked if elite.battles >= 3 * each]
-        strong = ranked[: max(count, sum(elite.strength >= target - 0.02 for elite in ranked))]
+        strong = ranked[: max(count, sum(elite.is_fit(target - 0.02) for elite in ranked))]
         chosen = [
             strong[index] for index in _furthest_apart(np.array([e.shares for e in strong]), count)
         ]
@@ -223,9 +240,10 @@ def _described(
     for number, ((vector, played), own) in enumerate(zip(found, shares, strict=True), 1):
         trait = behaviours[int((own - shares.mean(axis=0)).argmax())]
         name = f"{number}-{re.sub(r'[^A-Za-z0-9_]+', '_', trait)[:40]}"
-        tally = Tally.of(played.results, played.scores)
+        tally = tally_of(played)
         by_name = dict(zip(behaviours, own.tolist(), strict=True))
         reached = abs(tally.win_rate - target) <= TOLERANCE
-        personalities.append(Personality(name, write(vector, name), tally, by_name, reached))
+        brain, unkept = write(vector, name), ledger.time_limits.unkept(played)
+        personalities.append(Personality(name, brain, tally, by_name, reached, unkept))
     difference = float(_gaps(shares)[np.triu_indices(len(found), 1)].min())
     return Personalities(personalities, target, difference, ledger.spent, ledger.seed)
