@@ -10,7 +10,7 @@
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject
 from npcraft.errors import whole_number
 from npcraft.jit import Array
 from npcraft.training.gaussian import Gaussian
@@ -27,19 +27,20 @@ _FIRST_PATIENCE = 60  # generations
 
 
 class Cma(Optimiser):
-    """CMA-ES, made for noisy scores. The default."""
+    """CMA-ES, made for noisy scores."""
 
     def __init__(
         self,
-        brain: Brain,
+        brain: Subject,
         *,
         seed: int,
         from_random: bool = False,
+        variety: float | None = None,
         population: int = 12,
         battles_each: int = 2,
     ) -> None:
         """`battles_each` is the least that a candidate plays; noise raises it."""
-        super().__init__(brain, seed=seed, from_random=from_random)
+        super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
         self._population = whole_number("population", population, 4, MOST_POPULATION)
         self._least_battles = whole_number("battles_each", battles_each, 1, MOST_BATTLES_EACH)
         self._patience = _FIRST_PATIENCE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject
 from npcraft.errors import InputError, real_number, unknown, whole_number
 from npcraft.jit import Array
 from npcraft.training.optimiser import MOST_BATTLES_EACH, MOST_POPULATION, Optimiser
@@ -16,10 +16,11 @@ class GeneticAlgorithm(Optimiser):
 
     def __init__(
         self,
-        brain: Brain,
+        brain: Subject,
         *,
         seed: int,
         from_random: bool = False,
+        variety: float | None = None,
         population: int = 40,
         battles_each: int = 1,
         selection: str = "tournament",
@@ -29,7 +30,7 @@ class GeneticAlgorithm(Optimiser):
         mutation: float = 0.005,
     ) -> None:
         """`elite` is the share copied straight on; `crossover` and `mutation` are chances."""
-        super().__init__(brain, seed=seed, from_random=from_random)
+        super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
         if selection not in _SELECTIONS:
             raise InputError(unknown("selection", selection, _SELECTIONS))
         size = whole_number("population", population, 2, MOST_POPULATION)

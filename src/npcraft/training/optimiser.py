@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject
+from npcraft.brains.layout import VARIETY
 from npcraft.errors import InputError, whole_number
 from npcraft.jit import Array
+from npcraft.seeds import Purpose, battle_seeds
 
 MOST_POPULATION = 10_000
 MOST_BATTLES_EACH = 1_000
@@ -18,7 +20,7 @@ class Proposal(NamedTuple):
     """A row of `vectors` for each candidate, and the `battles` that each is to play."""
 
     vectors: Array  # a row for each candidate
-    battles: int  # that each is to play, all on the same seeds
+    battles: int  # that each is to play
 
 
 class Optimiser(ABC):
@@ -27,16 +29,24 @@ class Optimiser(ABC):
     Its course depends on its seed and the scores that it is told, and on nothing else.
     """
 
-    def __init__(self, brain: Brain, *, seed: int, from_random: bool = False) -> None:
-        self.layout, self._genes = brain.layout.without_handicaps()
+    in_pairs = False  # whether each two candidates have seeds of their own, or all share theirs
+
+    def __init__(
+        self, brain: Subject, *, seed: int, from_random: bool = False, variety: float | None = None
+    ) -> None:
+        """No choice falls below `variety` times its written odds: a third, or 0 from random."""
+        self.from_random = from_random or brain.random_odds
+        self.variety = (0.0 if self.from_random else VARIETY) if variety is None else variety
+        limited = brain.layout.with_variety(brain.vector, self.variety)
+        self.layout, self._genes = limited.without_handicaps()
         if not len(self.layout):
             raise InputError(
                 "there is nothing to tune; give a rule odds, as in 'to: {a: 0.5, b: 0.5}', "
                 "or give a param a range (locked odds and handicaps are left alone)",
                 file=brain.file,
             )
-        self.from_random = from_random or brain.random_odds
-        self._rng = np.random.default_rng(whole_number("seed", seed, 0))
+        self._seed, self._seeds_used = whole_number("seed", seed, 0), 0
+        self._rng = np.random.default_rng(seed)
         self._written = brain.vector
         self._start = self._random(1)[0] if self.from_random else brain.vector[self._genes]
         self._asked: tuple[Array, int] | None = None
@@ -51,6 +61,18 @@ class Optimiser(ABC):
         self._asked = genes, battles = self._asked or self._propose()
         return Proposal(self._whole(genes), battles)
 
+    def seeds(self) -> Array:
+        """A row of seeds, one a battle, for each candidate that `ask` gives."""
+        numbers = self.battle_numbers()
+        first = self._seeds_used
+        seeds = battle_seeds(self._seed, Purpose.TRAINING, first, numbers.max() + 1 - first)
+        return np.asarray(seeds[numbers - first])
+
+    def battle_numbers(self) -> Array:
+        """As `seeds`, but counted from 0."""
+        vectors, battles = self.ask()
+        return self._seeds_used + numbered(len(vectors), battles, in_pairs=self.in_pairs)
+
     def tell(self, scores: npt.ArrayLike) -> None:
         """Take a row of scores, one a battle, for each candidate that `ask` gave."""
         if self._asked is None:
@@ -59,6 +81,7 @@ class Optimiser(ABC):
         table = np.asarray(scores, dtype=np.float64)
         if table.shape != (len(genes), battles) or not np.all(np.isfinite(table)):
             raise InputError(f"tell() needs {len(genes)} rows of {battles} finite score(s)")
+        self._seeds_used = int(self.battle_numbers().max()) + 1
         self._learn(genes, table)
         self._asked = None
 
@@ -88,5 +111,11 @@ class Optimiser(ABC):
 
     def _whole(self, genes: Array) -> Array:
         vectors = np.tile(self._written, (len(genes), 1))
-        vectors[:, self._genes] = genes
+        vectors[:, self._genes] = self.layout.allowed(genes)
         return vectors
+
+
+def numbered(candidates: int, battles: int, *, in_pairs: bool) -> Array:
+    """A generation's battles, a row for each candidate. Those with one number share a seed."""
+    rows = np.arange(candidates) // 2 * in_pairs
+    return rows[:, None] * battles + np.arange(battles)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject
 from npcraft.errors import whole_number
 from npcraft.jit import Array
 from npcraft.training.optimiser import MOST_BATTLES_EACH, MOST_POPULATION, Optimiser
@@ -15,14 +15,15 @@ class RandomSearch(Optimiser):
 
     def __init__(
         self,
-        brain: Brain,
+        brain: Subject,
         *,
         seed: int,
         from_random: bool = False,
+        variety: float | None = None,
         population: int = 40,
         battles_each: int = 8,
     ) -> None:
-        super().__init__(brain, seed=seed, from_random=from_random)
+        super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
         self._size = whole_number("population", population, 2, MOST_POPULATION)
         self._battles = whole_number("battles_each", battles_each, 1, MOST_BATTLES_EACH)
         self._leaders = self._start[None]

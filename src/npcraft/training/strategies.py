@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject
 from npcraft.errors import real_number, whole_number
 from npcraft.jit import Array
 from npcraft.training.optimiser import MOST_BATTLES_EACH, MOST_POPULATION, Optimiser
@@ -16,16 +16,17 @@ class EvolutionStrategy(Optimiser):
 
     def __init__(
         self,
-        brain: Brain,
+        brain: Subject,
         *,
         seed: int,
         from_random: bool = False,
+        variety: float | None = None,
         population: int = 128,
         battles_each: int = 4,
         noise: float = 0.25,
         rate: float = 0.08,
     ) -> None:
-        super().__init__(brain, seed=seed, from_random=from_random)
+        super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
         self._pairs = (whole_number("population", population, 2, MOST_POPULATION) + 1) // 2
         self._battles = whole_number("battles_each", battles_each, 1, MOST_BATTLES_EACH)
         self._noise, self._rate = real_number("noise", noise, 1e-9), real_number("rate", rate, 0)
