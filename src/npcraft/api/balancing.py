@@ -13,7 +13,7 @@ from npcraft.api.venues import SubjectLike, Venue, VenueOptions, keeping_evidenc
 from npcraft.arena import load_brain
 from npcraft.arena.library import BrainLike
 from npcraft.brains import Brain, Cast, Subject, brains_by_role, reaction
-from npcraft.brains.cast import of_role
+from npcraft.brains.cast import own_shares
 from npcraft.brains.layout import VARIETY
 from npcraft.errors import InputError, real_number, whole_number
 from npcraft.files import PathLike, refuse_existing, write_text
@@ -223,9 +223,8 @@ def _shown(row: _Row) -> Version:
     if isinstance(row.brain, Cast):
         diagrams, shares = {}, {}
         for role, brain in row.brain.brains.items():
-            label, behaviours = f"{row.name}/{role}", (brain.members or brain).behaviours
-            diagrams[label] = brain.diagram()
-            shares[label] = {name: row.shares.get(of_role(role, name), 0) for name in behaviours}
+            label = f"{row.name}/{role}"
+            diagrams[label], shares[label] = brain.diagram(), own_shares(row.shares, role)
     else:
         diagrams, shares = {row.name: row.brain.diagram()}, {row.name: dict(row.shares)}
     numbers = row.brain.layout.in_words(row.brain.vector)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -142,6 +142,10 @@ def of_role(role: str, name: str) -> str:
     return f"{role}{_AFTER_ROLE}{name}"
 
 
+def role_of(name: str) -> str:
+    return name.partition(_AFTER_ROLE)[0]
+
+
 def brains_by_role(subject: Subject) -> dict[str, Brain]:
     """A lone brain's role is its name."""
     return dict(subject.brains) if isinstance(subject, Cast) else {subject.name: subject}
@@ -151,11 +155,20 @@ def shares_of_time(subject: Subject, seconds: Mapping[str, npt.ArrayLike]) -> di
     """Each behaviour's share of its own brain's time, from totals or from one number a battle."""
     totals = {name: float(np.sum(np.asarray(spent))) for name, spent in seconds.items()}
     is_cast = isinstance(subject, Cast)
-    roles = {name: name.partition(_AFTER_ROLE)[0] if is_cast else "" for name in totals}
+    roles = {name: role_of(name) if is_cast else "" for name in totals}
     wholes = dict.fromkeys(roles.values(), 0.0)
     for name, total in totals.items():
         wholes[roles[name]] += total
     return {name: total / (wholes[roles[name]] or 1) for name, total in totals.items()}
+
+
+def own_shares(shares: Mapping[str, float], role: str) -> dict[str, float]:
+    """One role's part of a cast's `shares_of_time`, by its behaviours' own names."""
+    return {
+        name.partition(_AFTER_ROLE)[2]: share
+        for name, share in shares.items()
+        if role_of(name) == role
+    }
 
 
 def subject_as_data(subject: Subject) -> dict[str, Any]:
@@ -168,8 +181,14 @@ def subject_as_data(subject: Subject) -> dict[str, Any]:
 
 def subject_from_data(data: Mapping[str, Any]) -> Subject:
     if "roles" not in data:
-        return Brain(**data)
-    return Cast({role: Brain(**brain) for role, brain in data["roles"]}, data["name"])
+        return brain_from_data(**data)
+    return Cast({role: brain_from_data(**brain) for role, brain in data["roles"]}, data["name"])
+
+
+@lru_cache(maxsize=32)
+def brain_from_data(text: str, file: str) -> Brain:
+    """A run names each of its brains several times, and compiling one is slow."""
+    return Brain(text, file=file)
 
 
 def check_roles(roles: Sequence[str]) -> None:

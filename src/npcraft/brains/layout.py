@@ -149,7 +149,7 @@ class Layout:
             raise InputError("a vector must be finite, and its odds must not be negative")
         if not self.groups:
             return result
-        totals = self._totals(result)
+        totals = self.totals(result)
         if np.any(totals[..., self.is_odds] == 0):
             raise InputError("in each group of odds at least one must be above 0")
         np.divide(result, totals, out=result, where=self.is_odds)
@@ -161,9 +161,9 @@ class Layout:
         result = np.clip(wanted, self.least, self.most)
         if not np.array_equal(result, wanted):
             # What clipping gave to some choices, or took, the others make up as they have room.
-            gap = np.where(self.is_odds, self._totals(wanted - result), 0.0)
+            gap = np.where(self.is_odds, self.totals(wanted - result), 0.0)
             room = np.where(gap > 0, self.most - result, result - self.least)
-            result += gap * room / np.maximum(self._totals(room), SLACK)
+            result += gap * room / np.maximum(self.totals(room), SLACK)
             result = np.clip(result, self.least, self.most)
         return np.where(self.is_whole, np.rint(result) + 0.0, result)
 
@@ -205,7 +205,7 @@ class Layout:
             texts += [np.format_float_positional(value + 0.0, trim="-") for value in values]
         return texts
 
-    def _totals(self, vectors: Array) -> Array:
+    def totals(self, vectors: Array) -> Array:
         """For each gene, the sum of its group."""
         return self.per_gene(np.add.reduceat(vectors, self.starts, axis=-1))
 

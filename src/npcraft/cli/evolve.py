@@ -5,38 +5,54 @@ from typer import Option
 
 import npcraft
 from npcraft.cli import venue as at
-from npcraft.cli.common import Json, Seed, Workers
+from npcraft.cli.common import Json, Seed, Variety, Workers, variety_share
 from npcraft.cli.runs import Folder, Resume, TestBattles, run_and_report
 
 
 def evolve(
-    brain: Annotated[
-        str | None, typer.Argument(help="A file or stock name. [default: recruit, from random]")
+    brains: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BRAIN...]",
+            help="A file or stock name. In your own game, several that share one score. "
+            "[default: recruit, from random]",
+        ),
     ] = None,
-    against: at.Against = None,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="BRAIN...", help="Opponents. [default: in the arena, the league]"),
+    ] = None,
+    league: Annotated[
+        bool, Option("--league", help="Add past versions, exploiters and the arena's stock brains.")
+    ] = False,
     scenario: at.Scenario = None,
     game: at.Game = None,
     command: at.Command = None,
     method: Annotated[
         str | None,
         Option(
-            metavar="cma|ga|random|es", help="How it searches. [default: cma; es for a network]"
+            metavar="bayes|cma|ga|random|es",
+            help="How it searches. [default: bayes; es for a network]",
         ),
     ] = None,
     battles: Annotated[
-        int | None, Option(help="The budget. [default: 50000; your game 2000]")
+        int | None,
+        Option(help="The budget. [default: a league 250000; else 50000; your game 2000]"),
     ] = None,
     test_battles: TestBattles = None,
+    variety: Variety = None,
     from_random: Annotated[
         bool, Option("--from-random", help="Ignore the written odds and tunable values.")
     ] = False,
     out: Folder = None,
     resume: Resume = False,
     population: Annotated[
-        int | None, Option(help="Candidates in a generation. [default: 12 for cma, else 40]")
+        int | None,
+        Option(help="Candidates in a generation. [default: bayes 8 and up, cma 12, else 40]"),
     ] = None,
     battles_each: Annotated[
-        int | None, Option(help="For a candidate. [default: cma 2 and up, ga 1, random 8]")
+        int | None,
+        Option(help="For a candidate. [default: bayes 1 and up, cma 2 and up, ga 1, random 8]"),
     ] = None,
     selection: Annotated[
         str | None,
@@ -58,12 +74,14 @@ def evolve(
     """Tune a brain by playing it, and write a report."""
     run_and_report(
         npcraft.evolve,
-        brain,
+        brains or [],
         (game, command),
         out,
         resume=resume,
         as_json=as_json,
         against=against or None,
+        league=league or None,
+        variety=None if variety is None else variety_share(variety),
         scenario=scenario,
         method=method,
         battles=battles,

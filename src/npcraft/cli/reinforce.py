@@ -43,7 +43,7 @@ def reinforce(
     """Improve a network by playing it, and write a report."""
     run_and_report(
         npcraft.reinforce,
-        brain,
+        [brain] if brain else [],
         (game, command),
         out,
         resume=resume,

@@ -18,13 +18,15 @@ Resume = Annotated[
 ]
 TestBattles = Annotated[
     int | None,
-    typer.Option(help="At the end, for each opponent. [default: 4000; your game a fifth]"),
+    typer.Option(
+        help="At the end, for each opponent. [default: 4000; a league 1000; your game a fifth]"
+    ),
 ]
 
 
 def run_and_report(
     train: Callable[..., "npcraft.Evolution"],
-    brain: str | None,
+    brains: list[str],
     game: tuple[str | None, str | None],
     out: Path | None,
     *,
@@ -34,20 +36,17 @@ def run_and_report(
 ) -> None:
     """`game` is what --game and --command were given."""
     unnamed = "recruit" if train.__name__ == "evolve" else "network"
-    folder = out or (_latest_run() if resume else free_folder(brain or unnamed))
+    folder = out or (_latest_run() if resume else free_folder("+".join(brains) or unnamed))
     try:
         with progress("Evolving") as update:
             result = train(
-                brain,
+                brains if len(brains) > 1 else next(iter(brains), None),
                 at.play(*game),
                 out=folder,
                 resume=resume,
-                on_progress=lambda now: update(
-                    now.battles, now.budget, f"score {now.mean_score:+.3g}"
-                ),
+                on_battles=lambda done, total: update(done, total, "battles"),
                 **{name: value for name, value in settings.items() if value is not None},
             )
-            update(result.battles, result.battles, "battles")
     except KeyboardInterrupt:
         if folder.is_dir():
             again = {"--out": folder, "--game": game[0], "--command": game[1]}
@@ -58,7 +57,10 @@ def run_and_report(
 
 
 def _report(result: "npcraft.Evolution", folder: Path, as_json: bool) -> None:
-    files = {"best": folder / "best.yaml", "report": folder / "report.html"}
+    from npcraft.training.outputs import REPORT, best_path
+
+    files = {"best": best_path(folder, result.best), "report": folder / REPORT}
+    worst_first = sorted(result.by_opponent, key=lambda each: each[1].win_rate)
     data = {
         **result.tally.as_dict(),
         "battles": result.battles,
@@ -66,6 +68,12 @@ def _report(result: "npcraft.Evolution", folder: Path, as_json: bool) -> None:
         "generations": result.generations,
         "start_win_rate": result.start_tally.win_rate,
         "against": [{"brain": name, **tally.as_dict()} for name, tally in result.by_opponent],
+        "kept_start": result.kept_start,
+        "variety_cost": result.variety_cost,
+        "shares": result.shares,
+        "start_shares": result.start_shares,
+        "mattered": [change.name for change in result.changes if change.mattered],
+        "unkept": result.unkept,
         "seed": result.seed,
         "out": folder,
         **files,
@@ -75,11 +83,8 @@ def _report(result: "npcraft.Evolution", folder: Path, as_json: bool) -> None:
         f"Win rate in {result.tally.battles:,} fresh ones:",
         f"  before  {result.start_tally}",
         f"  after   {result.tally}",
-        *(
-            f"    against {name}: {t}"
-            for name, t in result.by_opponent
-            if len(result.by_opponent) > 1
-        ),
+        *(f"    against {name}: {t}" for name, t in worst_first if len(worst_first) > 1),
+        *result.notes,
         f"Brain:  {files['best']}",
         f"Report: {files['report']}",
     ]

@@ -22,8 +22,8 @@ from npcraft.studio.live_room import LiveRoom
 from npcraft.studio.room_commands import Count
 from npcraft.threads import worker_count
 from npcraft.training import Progress, open_run
-from npcraft.training.evolution import best_battle
 from npcraft.training.outputs import BEST, history_of
+from npcraft.training.searching import best_battle
 
 Battles = Annotated[int, Field(ge=1, le=MOST_BATTLES)]
 
@@ -89,7 +89,7 @@ async def train(
     against: str,
     scenario: str,
     battles: Battles,
-    method: Literal["cma", "ga", "random", "es"] | None = None,
+    method: Literal["bayes", "cma", "ga", "random", "es"] | None = None,
     from_random: bool = False,
 ) -> str:
     workspace = client.hub.workspace

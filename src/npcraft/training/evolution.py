@@ -1,64 +1,52 @@
-"""The course of a run: search, play-off, and measurement on fresh seeds."""
+"""The course of a run: search, finals, and measurement on fresh seeds."""
 
-import inspect
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from npcraft.brains import Brain
-from npcraft.brains.games import Game
-from npcraft.errors import InputError, unknown, whole_number
+from npcraft.brains import Subject
+from npcraft.brains.cast import shares_of_time
+from npcraft.brains.games import Batch, Game, Outcomes
 from npcraft.jit import Array
 from npcraft.results import Tally
-from npcraft.seeds import MOST_BATTLES, Purpose, battle_seeds
-from npcraft.training import finals
-from npcraft.training.cma import Cma
-from npcraft.training.genetic import GeneticAlgorithm
-from npcraft.training.optimiser import Optimiser
-from npcraft.training.random_search import RandomSearch
-from npcraft.training.store import Generation, Run
-from npcraft.training.strategies import EvolutionStrategy
+from npcraft.results.reports import Change
+from npcraft.seeds import Purpose
+from npcraft.training.finals import Finals
+from npcraft.training.findings import changes, without_variety
+from npcraft.training.ledger import tally_of
+from npcraft.training.methods import new_optimiser
+from npcraft.training.searching import Progress, rivals_of, search
+from npcraft.training.store import Run
+from npcraft.training.time_keeper import TimeKeeper
+from npcraft.training.time_limits import TimeLimits
 from npcraft.training.trials import Trials
 
-METHODS: dict[str, type[Optimiser]] = {
-    "cma": Cma,
-    "ga": GeneticAlgorithm,
-    "random": RandomSearch,
-    "es": EvolutionStrategy,
-}
-
-_CHECKPOINTS = 14
-_GENERATIONS_A_VERSION = 50
-_SHARE_OF_THE_PAST = 4  # one battle in so many
-
-
-class Progress(NamedTuple):
-    """What `on_progress` is told after each generation."""
-
-    generation: int
-    battles: int
-    budget: int
-    mean_score: float
+_CHECKPOINTS, _CHECKPOINT_SHARE = 10, 0.1  # generations, and each one's share of the test battles
+_CLEARLY = 2.0  # standard errors
 
 
 @dataclass(frozen=True)
 class Evolution:
-    """What a run found. Every tally is of battles that training never saw."""
+    """What a run found. Every tally and share is of battles that training never saw."""
 
-    best: Brain
-    start: Brain
+    best: Subject
+    start: Subject
     tally: Tally
     start_tally: Tally
-    by_opponent: list[tuple[str, Tally]]
+    by_opponent: list[tuple[str, Tally]]  # as they were given; a league's, the worst first
     checkpoints: list[tuple[int, Tally]] = field(repr=False)  # by battles played
     battles: int  # spent on finding `best`
     generations: int
     seed: int
     folder: Path | None
+    shares: dict[str, float] = field(repr=False)  # of its time in each behaviour
+    start_shares: dict[str, float] = field(repr=False)
+    changes: list[Change] = field(repr=False)
+    unkept: tuple[str, ...]  # the file's `time_shares` that `best` breaks, in words
+    variety: float  # the share of its written odds that each choice kept; 0 if there are none
+    without_variety: Tally | None  # with the choices dropped that only variety kept, if any
 
     @property
     def win_rate(self) -> float:
@@ -68,143 +56,127 @@ class Evolution:
     def interval(self) -> tuple[float, float]:
         return self.tally.interval
 
+    @property
+    def kept_start(self) -> bool:
+        """Whether nothing was shown to be better than the numbers that it began with."""
+        return bool(np.array_equal(self.best.vector, self.start.vector))
 
-def new_optimiser(brain: Brain, settings: dict[str, Any]) -> Optimiser:
-    """Raises InputError for settings that a run could not finish with."""
-    method, options = settings["method"], dict(settings["options"])
-    if method not in METHODS:
-        raise InputError(unknown("method", method, METHODS))
-    accepted = inspect.signature(METHODS[method]).parameters
-    known = [name for name in accepted if name not in ("brain", "seed", "from_random")]
-    for name in options.keys() - known:
-        raise InputError(unknown(f"option of the method {method}", name, known))
-    # Each candidate meets every opponent, except where the method is defined by one battle.
-    if "battles_each" in accepted and (least := accepted["battles_each"].default) > 1:
-        opponents = max(1, len(settings["against"]))
-        options.setdefault("battles_each", math.ceil(least / opponents) * opponents)
-    optimiser = METHODS[method](
-        brain, seed=settings["seed"], from_random=settings["from_random"], **options
-    )
-    vectors, each = optimiser.ask()
-    whole_number("battles", settings["battles"], len(vectors) * each, MOST_BATTLES)
-    whole_number("test_battles", settings["test_battles"], 1, 1_000_000)
-    return optimiser
+    @property
+    def variety_cost(self) -> float:
+        """In win rate. It is negative where the kept choices helped."""
+        return self.without_variety.win_rate - self.win_rate if self.without_variety else 0.0
+
+    @property
+    def notes(self) -> list[str]:
+        """What its author should know beside the win rates, in sentences."""
+        notes = [f"Not kept: {limit}." for limit in self.unkept]
+        if self.kept_start:
+            notes.append("Nothing was shown to be better, so the numbers are kept as they were.")
+        if self.without_variety:
+            points, rate = 100 * self.variety_cost, self.without_variety
+            cost = f"about {points:.1f} points of win rate" if points > 0 else "no wins"
+            notes.append(f"Variety cost {cost}: without the choices that it kept, it wins {rate}.")
+        elif self.variety:
+            notes.append("Variety cost no wins: no choice was held at its floor.")
+        return notes
 
 
-def evolve(run: Run, game: Game, on_progress: Callable[[Progress], None] | None) -> Evolution:
+@dataclass
+class _Counted:
+    """A game that tells how many battles of all are done, also while a batch is played."""
+
+    game: Game
+    tell: Callable[[int, int], None]
+    total: int
+    done: int = 0
+
+    def play(self, batch: Batch, *, decisions: bool = False) -> Outcomes:
+        told = replace(batch, on_progress=lambda more: self.tell(self.done + more, self.total))
+        played = self.game.play(told)
+        self.done += len(batch.seeds)
+        self.tell(self.done, self.total)
+        return played
+
+
+def evolve(
+    run: Run,
+    game: Game,
+    on_progress: Callable[[Progress], None] | None,
+    on_battles: Callable[[int, int], None] | None,
+) -> Evolution:
     """Carry a run on from wherever it is to its end."""
-    settings = run.settings
-    optimiser = new_optimiser(run.original, settings)
-    start = run.original.with_vector(optimiser.start)
-    opponents = tuple(Brain(**opponent) for opponent in settings["against"])
-    trials = Trials(game, start, opponents, settings["seed"])
-    budget = settings["battles"]
-    reserve = finals.reserve(budget, run.original)
-    spent = _search(run, optimiser, trials, budget - reserve, budget, on_progress)
-    finalists = optimiser.finalists()
-    if not optimiser.from_random:
-        finalists = np.vstack([finalists, start.vector])
-    winner, played = finals.choose(trials, finalists, run.original, budget, budget - spent)
-    best, tests = run.original.with_vector(winner), settings["test_battles"]
-    count = tests * max(1, len(opponents))
-    scores, results = trials.play(
-        np.array([best.vector, start.vector]), Purpose.MEASURING, 0, count
-    )
-    turns = [slice(number, None, len(opponents)) for number in range(len(opponents))]
+    settings, written = run.settings, run.original
+    budget, tests = settings["battles"], settings["test_battles"] * max(1, len(settings["against"]))
+    optimiser = new_optimiser(written, settings)
+    start = written.with_vector(optimiser.start)
+    counted = _Counted(game, on_battles or (lambda *_: None), budget + 4 * tests)
+    rivals = rivals_of(run, counted, start)
+    trials, keeper = rivals.trials, TimeKeeper(start, optimiser, settings["seed"])
+    finals = Finals(written, optimiser, rivals, keeper, budget)
+    for progress in search(run, optimiser, rivals, keeper, budget - finals.reserve):
+        counted.done = progress.battles
+        if on_progress:
+            on_progress(progress)
+    best = written.with_vector(finals.choose(budget - counted.done))
+    battles = counted.done
+    counted.total = battles + 4 * tests
+
+    def test(subject: Subject) -> Outcomes:
+        return trials.outcomes(subject.vector[None], Purpose.MEASURING, 0, tests)
+
+    limits, before = TimeLimits(start), test(start)
+    after = before if np.array_equal(best.vector, start.vector) else test(best)
+    if _is_clearly_worse(after, before) and not optimiser.from_random and not limits.unkept(before):
+        best, after = start, before
+    limited = written.layout.with_variety(written.vector, optimiser.variety)
+    free = best.with_vector(without_variety(limited, best.vector))
+    by_opponent = _by_opponent(trials, after)
+    if settings["league"]:
+        by_opponent.sort(key=lambda each: each[1].win_rate)
     return Evolution(
         best=best,
         start=start,
-        tally=Tally.of(results[0], scores[0]),
-        start_tally=Tally.of(results[1], scores[1]),
-        by_opponent=[
-            (opponent.name, Tally.of(results[0, turn], scores[0, turn]))
-            for opponent, turn in zip(opponents, turns, strict=True)
-        ],
-        checkpoints=_checkpoints(run, trials, count // 10),
-        battles=spent + played,
+        tally=tally_of(after),
+        start_tally=tally_of(before),
+        by_opponent=by_opponent,
+        checkpoints=_checkpoints(run, trials, int(tests * _CHECKPOINT_SHARE)),
+        battles=battles,
         generations=len(run),
         seed=settings["seed"],
         folder=run.folder,
+        shares=shares_of_time(best, after.behaviour_seconds),
+        start_shares=shares_of_time(start, before.behaviour_seconds),
+        changes=changes(run, start.vector, best.vector),
+        unkept=limits.unkept(after) if limits else (),
+        variety=optimiser.variety * any(group.variety for group in limited.groups),
+        without_variety=None if free.text == best.text else tally_of(test(free)),
     )
 
 
-def best_battle(run: Run, number: int) -> tuple[Brain, Brain, int]:
-    """A generation's best candidate, and the opponent and the seed of its best battle."""
-    generation, settings = run.generation(number), run.settings
-    candidate = int(generation.scores.mean(axis=1).argmax())
-    battle = run.seeds_before(generation.number) + int(generation.scores[candidate].argmax())
-    opponents = tuple(Brain(**opponent) for opponent in settings["against"])
-    pool = _with_past_versions(opponents, run.original, run, generation.number, {})
-    seed = battle_seeds(settings["seed"], Purpose.TRAINING, battle, 1)[0]
-    return run.brain(number, candidate), pool[battle % len(pool)], int(seed)
+def _is_clearly_worse(one: Outcomes, other: Outcomes) -> bool:
+    """In score and in results alike, since a league trades one for the other."""
+
+    def is_behind(leads: Array) -> bool:
+        return bool(leads.mean() < -_CLEARLY * leads.std() / np.sqrt(len(leads)))
+
+    return is_behind(one.scores - other.scores) and one.results.sum() <= other.results.sum()
 
 
-def _search(
-    run: Run,
-    optimiser: Optimiser,
-    trials: Trials,
-    allowance: int,
-    budget: int,
-    on_progress: Callable[[Progress], None] | None,
-) -> int:
-    """Stored generations are told again, which puts the optimiser exactly where it was."""
-    stored, number, spent, seeds_used = len(run), 0, 0, 0
-    versions: dict[int, Brain] = {}
-    while True:
-        vectors, each = optimiser.ask()
-        if number >= max(stored, 1) and spent + len(vectors) * each > allowance:
-            return spent
-        spent += len(vectors) * each
-        if number < stored:
-            scores = _stored_scores(run, number, vectors)
-            optimiser.tell(scores)
-        else:
-            rivals = _with_past_versions(trials.opponents, trials.brain, run, number, versions)
-            pool = replace(trials, opponents=rivals)
-            scores, results = pool.play(vectors, Purpose.TRAINING, seeds_used, each)
-            optimiser.tell(scores)
-            run.add(Generation(number, spent, vectors, scores, results, optimiser.finalists()[0]))
-        if on_progress:
-            on_progress(Progress(number, spent, budget, float(scores.mean())))
-        number, seeds_used = number + 1, seeds_used + each
-
-
-def _with_past_versions(
-    opponents: tuple[Brain, ...], brain: Brain, run: Run, number: int, versions: dict[int, Brain]
-) -> tuple[Brain, ...]:
-    """A generation's opponents. They depend on stored generations alone, so a resume agrees."""
-    wanted = range(_GENERATIONS_A_VERSION - 1, number, _GENERATIONS_A_VERSION)[::-1]
-    wanted = wanted[: run.settings.get("past_versions", 0)]
-    for old in versions.keys() - set(wanted):
-        del versions[old]
-    pool: list[Brain] = []
-    for past in wanted:
-        if past not in versions:
-            versions[past] = brain.with_vector(run.generation(past).favourite)
-        pool += [
-            *opponents * (_SHARE_OF_THE_PAST - 1),
-            *[versions[past]] * len(opponents),
-        ]
-    return tuple(pool) or opponents
-
-
-def _stored_scores(run: Run, number: int, vectors: Array) -> Array:
-    generation = run.generation(number)
-    if generation.vectors.shape != vectors.shape or not np.allclose(generation.vectors, vectors):
-        raise InputError(
-            "this run was searched by another version of npcraft or NumPy and cannot go on; "
-            "write its favourite out with 'npcraft extract', and evolve that",
-            file=run.folder,
-        )
-    return generation.scores
+def _by_opponent(trials: Trials, played: Outcomes) -> list[tuple[str, Tally]]:
+    count = len(trials.opponents)
+    return [
+        (opponent.name, Tally.of(played.results[turn::count], played.scores[turn::count]))
+        for turn, opponent in enumerate(trials.opponents)
+    ]
 
 
 def _checkpoints(run: Run, trials: Trials, count: int) -> list[tuple[int, Tally]]:
     """The favourite of some generations, closest together early on, where most changes."""
     if count < 10:
         return []
-    numbers = np.unique(np.geomspace(1, len(run), _CHECKPOINTS).round().astype(int)) - 1
-    generations = [run.generation(number) for number in numbers]
+    played = run.battles_by_generation()
+    numbers = np.searchsorted(played, np.geomspace(played[0], played[-1], _CHECKPOINTS).round())
+    generations = [run.generation(number) for number in np.unique(numbers).tolist()]
     favourites = np.array([generation.favourite for generation in generations])
     scores, results = trials.play(favourites, Purpose.MEASURING, 0, count)
     return [(g.battles, Tally.of(results[n], scores[n])) for n, g in enumerate(generations)]

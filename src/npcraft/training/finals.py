@@ -2,66 +2,96 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Subject
+from npcraft.brains.games import Outcomes
 from npcraft.jit import Array
 from npcraft.seeds import Purpose
+from npcraft.training.cma import Cma
+from npcraft.training.league import League
+from npcraft.training.maximin import LEAST_BATTLES, Maximin
+from npcraft.training.optimiser import Optimiser
+from npcraft.training.rivals import Rivals
+from npcraft.training.time_keeper import TimeKeeper
 from npcraft.training.trials import Trials
 
-_SHARE = 0.05  # of the budget, for each of the two stages
+_SHARE = 0.05  # of the budget, for a play-off or for tidying
 _MOST_PLAY_OFF = 4_000
 _CHECKS = range(50, 301)  # battles that can show that a group makes no difference
+_MAXIMIN, _MOST_MAXIMIN = 0.78, 500_000  # the share of a league's budget, if that is large
 
 
-def reserve(budget: int, brain: Brain) -> int:
-    """The battles that `choose` may play."""
-    return _play_off_battles(budget) + _checks(budget, brain) * (len(brain.layout.groups) + 1)
+class Finals:
+    """A play-off, a check of the shares of time, and tidying."""
+
+    def __init__(
+        self, brain: Subject, optimiser: Optimiser, rivals: Rivals, keeper: TimeKeeper, budget: int
+    ) -> None:
+        """`brain` is as its author wrote it."""
+        self._written, self._optimiser = brain, optimiser
+        self._rivals, self._keeper = rivals, keeper
+        self._play_off = self._maximin = 0
+        is_large = budget * _MAXIMIN >= LEAST_BATTLES and not optimiser.layout.is_weight.any()
+        if keeper:
+            pass  # a play-off knows only scores, and would undo the keeper's work
+        elif isinstance(rivals, League) and is_large:
+            self._maximin = min(int(budget * _MAXIMIN), _MOST_MAXIMIN)
+        elif not optimiser.races_start:
+            self._play_off = min(int(budget * _SHARE), _MOST_PLAY_OFF)
+        self._mending, tidied = keeper.reserve(budget), len(brain.layout.groups) + 1
+        each = int(budget * _SHARE) // tidied
+        self._checks = min(each, _CHECKS[-1]) if each >= _CHECKS[0] else 0
+        self.reserve = self._play_off + self._maximin + self._mending + self._checks * tidied
+
+    def choose(self, left: int) -> Array:
+        """The answer, found in no more battles than are `left`."""
+        optimiser, rivals = self._optimiser, self._rivals
+        finalists, trials = optimiser.finalists(), rivals.trials
+        if left < self.reserve:
+            return np.asarray(finalists[0])
+
+        def play(vector: Array, count: int) -> Outcomes:
+            return trials.outcomes(vector[None], Purpose.PLAY_OFF, 0, count)
+
+        if not optimiser.from_random:
+            finalists = np.vstack([finalists, optimiser.start])
+        if isinstance(rivals, League) and self._maximin:
+            in_turn = replace(trials, shares=())
+            maximin = Maximin(in_turn, rivals.allowances, optimiser.layout, optimiser.genes, self._cma)
+            winner = maximin.best(np.vstack([finalists, *rivals.finalists]), self._maximin)
+        else:
+            winner = _play_off(trials, finalists, self._play_off)
+        winner = self._keeper.mended(winner, play, self._mending)
+        if not self._checks or np.array_equal(winner, self._written.vector):
+            return winner
+        return restore_idle_groups(lambda v: play(v, self._checks).scores, winner, self._written)
+
+    def _cma(self, seed: int) -> Cma:
+        """It costs less of its own time than the default, and commits sooner."""
+        from_random, variety = self._optimiser.from_random, self._optimiser.variety
+        return Cma(self._written, seed=seed, from_random=from_random, variety=variety, population=20)
 
 
-def choose(
-    trials: Trials, finalists: Array, written: Brain, budget: int, left: int
-) -> tuple[Array, int]:
-    """The answer, and the battles played for it: no more than are `left`."""
-    if left < reserve(budget, written):
-        return finalists[0], 0
-    winner, played = _play_off(trials, finalists, _play_off_battles(budget))
-    checks = _checks(budget, written)
-    if not checks:
-        return winner, played
-    tidied = restore_idle_groups(
-        lambda each: trials.play(each[None], Purpose.PLAY_OFF, 0, checks)[0], winner, written
-    )
-    return tidied, played + checks * (len(written.layout.groups) + 1)
-
-
-def _play_off_battles(budget: int) -> int:
-    return min(int(budget * _SHARE), _MOST_PLAY_OFF)
-
-
-def _checks(budget: int, brain: Brain) -> int:
-    each = int(budget * _SHARE) // (len(brain.layout.groups) + 1)
-    return min(each, _CHECKS[-1]) if each >= _CHECKS[0] else 0
-
-
-def _play_off(trials: Trials, finalists: Array, allowance: int) -> tuple[Array, int]:
-    """Drop the worse half, round by round. Returns the winner and the battles played."""
+def _play_off(trials: Trials, finalists: Array, allowance: int) -> Array:
+    """Drop the worse half, round by round."""
     rounds = math.ceil(math.log2(len(finalists)))
-    totals, played, seeds_used = np.zeros(len(finalists)), 0, 0
+    totals, seeds_used = np.zeros(len(finalists)), 0
     for _ in range(rounds):
         each = allowance // rounds // len(finalists)
         if each == 0:
             break
         totals += trials.play(finalists, Purpose.PLAY_OFF, seeds_used, each)[0].sum(axis=1)
-        played, seeds_used = played + each * len(finalists), seeds_used + each
+        seeds_used += each
         better = np.argsort(-totals, kind="stable")[: (len(finalists) + 1) // 2]
         finalists, totals = finalists[better], totals[better]
-    return finalists[0], played
+    return np.asarray(finalists[0])
 
 
 def restore_idle_groups(
-    scores_of: Callable[[Array], Array], vector: Array, written: Brain
+    scores_of: Callable[[Array], Array], vector: Array, written: Subject
 ) -> Array:
     """Give back the author's numbers wherever that changes no battle, as ours are noise there.
 
@@ -71,6 +101,6 @@ def restore_idle_groups(
     for group in written.layout.groups:
         restored = vector.copy()
         restored[group.genes] = written.vector[group.genes]
-        if np.array_equal(scores_of(restored), scores):
+        if not np.array_equal(restored, vector) and np.array_equal(scores_of(restored), scores):
             vector = restored
     return vector

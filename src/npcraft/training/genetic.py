@@ -28,6 +28,7 @@ class GeneticAlgorithm(Optimiser):
         elite: float = 0.1,
         crossover: float = 1.0,
         mutation: float = 0.005,
+        first_draw: str = "decisive",
     ) -> None:
         """`elite` is the share copied straight on; `crossover` and `mutation` are chances."""
         super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
@@ -40,7 +41,7 @@ class GeneticAlgorithm(Optimiser):
         self._elite = round(real_number("elite", elite, 0, 1) * size)
         self._crossover = real_number("crossover", crossover, 0, 1)
         self._mutation = real_number("mutation", mutation, 0, 1)
-        self._population = self._random(size)
+        self._population = self._drawing(first_draw)(size)
         self._population[0] = self._start
         self._ranked = self._population
 

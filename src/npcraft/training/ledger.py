@@ -10,6 +10,7 @@ from npcraft.brains.layout import VARIETY
 from npcraft.jit import Array
 from npcraft.results import Tally
 from npcraft.seeds import Purpose
+from npcraft.training.optimiser import Optimiser, numbered
 from npcraft.training.time_limits import TimeLimits
 from npcraft.training.trials import Trials
 
@@ -27,7 +28,7 @@ class Ledger:
         self.brain, self.seed, self.budget = trials.brain, trials.seed, budget
         self.behaviours = (self.brain.members or self.brain).behaviours  # that time is spent in
         self.layout = self.brain.layout.with_variety(self.brain.vector, variety)
-        self.time_limits = TimeLimits(self.brain)
+        self.variety, self.time_limits = variety, TimeLimits(self.brain)
         self.spent = 0
         self.reserved = 0  # for later stages, which the present one must leave
         self._trials = trials
@@ -47,12 +48,16 @@ class Ledger:
 
     def play(self, vectors: Array, count: int, purpose: Purpose = Purpose.TRAINING) -> Outcomes:
         """`count` battles for each vector, one vector after another."""
-        self._seeds_used[purpose] += count
-        return self._play(vectors, purpose, self._seeds_used[purpose] - count, count)
+        return self._fresh(vectors, purpose, numbered(len(vectors), count, in_pairs=False))
+
+    def generation(self, optimiser: Optimiser) -> Outcomes:
+        """The battles of the candidates that it asks for."""
+        numbers = optimiser.battle_numbers()
+        return self._fresh(optimiser.ask().vectors, Purpose.TRAINING, numbers - numbers.min())
 
     def again(self, vector: Array, count: int, first: int = 0) -> Outcomes:
         """Battles on seeds that are the same for every vector."""
-        return self._play(vector[None], Purpose.PLAY_OFF, first, count)
+        return self._play(vector[None], Purpose.PLAY_OFF, first + np.arange(count)[None])
 
     def test(self, vector: Array, count: int) -> Outcomes:
         """Battles on seeds that no search or fitting sees."""
@@ -63,9 +68,14 @@ class Ledger:
     def tally(self, vector: Array, count: int) -> Tally:
         return tally_of(self.play(vector[None], count))
 
-    def _play(self, vectors: Array, purpose: Purpose, first: int, count: int) -> Outcomes:
-        outcomes = self._trials.outcomes(vectors, purpose, first, count)
-        self.spent += len(vectors) * count
+    def _fresh(self, vectors: Array, purpose: Purpose, numbers: Array) -> Outcomes:
+        numbers = numbers + self._seeds_used[purpose]
+        self._seeds_used[purpose] = int(numbers.max()) + 1
+        return self._play(vectors, purpose, numbers)
+
+    def _play(self, vectors: Array, purpose: Purpose, numbers: Array) -> Outcomes:
+        outcomes = self._trials.numbered(vectors, purpose, numbers)
+        self.spent += numbers.size
         if self._on_progress:
             self._on_progress(self.spent, self.budget)
         return outcomes

@@ -1,6 +1,7 @@
 """What every search method offers: `ask` for candidates, `tell` their scores."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy.typing as npt
 
 from npcraft.brains import Subject
 from npcraft.brains.layout import VARIETY
-from npcraft.errors import InputError, whole_number
+from npcraft.errors import InputError, unknown, whole_number
 from npcraft.jit import Array
 from npcraft.seeds import Purpose, battle_seeds
 
 MOST_POPULATION = 10_000
 MOST_BATTLES_EACH = 1_000
+
+_DECISIVENESS = 12.0  # the spread of random odds' logits
 
 
 class Proposal(NamedTuple):
@@ -30,6 +33,7 @@ class Optimiser(ABC):
     """
 
     in_pairs = False  # whether each two candidates have seeds of their own, or all share theirs
+    races_start = False  # whether it finds out by itself if its favourite beats the start
 
     def __init__(
         self, brain: Subject, *, seed: int, from_random: bool = False, variety: float | None = None
@@ -38,7 +42,7 @@ class Optimiser(ABC):
         self.from_random = from_random or brain.random_odds
         self.variety = (0.0 if self.from_random else VARIETY) if variety is None else variety
         limited = brain.layout.with_variety(brain.vector, self.variety)
-        self.layout, self._genes = limited.without_handicaps()
+        self.layout, self.genes = limited.without_handicaps()
         if not len(self.layout):
             raise InputError(
                 "there is nothing to tune; give a rule odds, as in 'to: {a: 0.5, b: 0.5}', "
@@ -48,7 +52,7 @@ class Optimiser(ABC):
         self._seed, self._seeds_used = whole_number("seed", seed, 0), 0
         self._rng = np.random.default_rng(seed)
         self._written = brain.vector
-        self._start = self._random(1)[0] if self.from_random else brain.vector[self._genes]
+        self._start = self._random(1)[0] if self.from_random else brain.vector[self.genes]
         self._asked: tuple[Array, int] | None = None
 
     @property
@@ -101,6 +105,18 @@ class Optimiser(ABC):
     def _random(self, count: int) -> Array:
         return self.layout.normalised(self._random_genes(count))
 
+    def _decisive(self, count: int) -> Array:
+        """As `_random`, but most rules commit to one choice. Such candidates differ more."""
+        genes = self._random_genes(count)
+        logits = _DECISIVENESS * self._rng.standard_normal(genes.shape)
+        return self.layout.normalised(np.where(self.layout.is_odds, np.exp(logits), genes))
+
+    def _drawing(self, first_draw: str) -> Callable[[int], Array]:
+        draws = {"decisive": self._decisive, "even": self._random}
+        if first_draw not in draws:
+            raise InputError(unknown("first_draw", first_draw, draws))
+        return draws[first_draw]
+
     def _random_genes(self, count: int) -> Array:
         """Each gene drawn evenly from its range, and weights small; odds are yet to be scaled."""
         low, high = (
@@ -111,7 +127,7 @@ class Optimiser(ABC):
 
     def _whole(self, genes: Array) -> Array:
         vectors = np.tile(self._written, (len(genes), 1))
-        vectors[:, self._genes] = self.layout.allowed(genes)
+        vectors[:, self.genes] = self.layout.allowed(genes)
         return vectors
 
 

@@ -6,20 +6,28 @@ from typing import Any
 
 import numpy as np
 
+from npcraft.brains import Brain, Cast, Subject
+from npcraft.brains.cast import brains_by_role, own_shares
 from npcraft.brains.games import WIN
 from npcraft.errors import InputError
 from npcraft.files import write_text
 from npcraft.results import csv_text, evolution_report
+from npcraft.results.reports import Tuned
 from npcraft.training.evolution import Evolution
 from npcraft.training.store import Run
 
-BEST, REPORT, HISTORY = OUTPUTS = ("best.yaml", "report.html", "history.csv")
+BEST, REPORT, HISTORY = "best.yaml", "report.html", "history.csv"
 
 
-def refuse_foreign_files(folder: Path, run: Run | None) -> None:
+def best_path(folder: Path, subject: Subject) -> Path:
+    """A file, or for a cast a folder with a file for each role."""
+    return folder / (Path(BEST).stem if isinstance(subject, Cast) else BEST)
+
+
+def refuse_foreign_files(folder: Path, subject: Subject, run: Run | None) -> None:
     """A run replaces only what it wrote itself and nobody has changed since."""
     ours = (run.note("written") if run is not None else None) or []
-    for path in (folder / name for name in OUTPUTS):
+    for path in (folder / name for name in (*_brain_files(subject), REPORT, HISTORY)):
         if path.exists() and (not path.is_file() or _digest(path.read_bytes()) not in ours):
             cause = "would be replaced, and is not as this run left it"
             raise InputError(f"{cause}; move it, or choose another --out", file=path)
@@ -29,29 +37,49 @@ def write_outputs(
     run: Run, folder: Path, evolution: Evolution, setting: str, replay: dict[str, Any] | None
 ) -> None:
     """`setting` says where and against whom it played, and `replay` is a battle to show in it."""
-    history = history_of(run)
-    texts = {
-        BEST: evolution.best.text,
-        HISTORY: csv_text([list(history), *zip(*history.values(), strict=True)]),
-        REPORT: evolution_report(
-            setting=setting,
-            method=run.settings["method"],
-            seed=evolution.seed,
-            battles=evolution.battles,
-            before=(evolution.start.diagram(), evolution.start_tally),
-            after=(evolution.best.diagram(), evolution.tally),
-            by_opponent=evolution.by_opponent,
-            checkpoints=evolution.checkpoints,
-            history=history,
-            brain_text=evolution.best.text,
-            replay=replay,
-        ),
-    }
-    refuse_foreign_files(folder, run)
+    history, brains = history_of(run), _brain_files(evolution.best)
+    starts, is_cast = brains_by_role(evolution.start).values(), isinstance(evolution.best, Cast)
+    shown = [
+        Tuned(
+            file,
+            after.text,
+            (before.diagram(), after.diagram()),
+            [
+                own_shares(shares, role) if is_cast else shares
+                for shares in (evolution.start_shares, evolution.shares)
+            ],
+        )
+        for (file, after), before, role in zip(
+            brains.items(), starts, brains_by_role(evolution.best), strict=True
+        )
+    ]
+    report = evolution_report(
+        name=evolution.best.name,
+        lead=f"{setting}. Method {run.settings['method']}, seed {evolution.seed}.",
+        notes=evolution.notes,
+        battles=evolution.battles,
+        tallies=(evolution.start_tally, evolution.tally),
+        by_opponent=evolution.by_opponent,
+        checkpoints=evolution.checkpoints,
+        history=history,
+        brains=shown,
+        changes=evolution.changes,
+        replay=replay,
+    )
+    texts = {file: brain.text for file, brain in brains.items()}
+    texts[HISTORY] = csv_text([list(history), *zip(*history.values(), strict=True)])
+    texts[REPORT] = report
+    refuse_foreign_files(folder, evolution.best, run)
     digests = {_digest(text.encode()) for text in texts.values()}
     run.set_note("written", sorted(digests.union(run.note("written") or [])))
     for name, text in texts.items():
         write_text(folder / name, text, overwrite=True)
+
+
+def _brain_files(subject: Subject) -> dict[str, Brain]:
+    if isinstance(subject, Cast):
+        return {f"{Path(BEST).stem}/{role}.yaml": brain for role, brain in subject.brains.items()}
+    return {BEST: subject}
 
 
 def _digest(content: bytes) -> str:

@@ -22,15 +22,17 @@ class RandomSearch(Optimiser):
         variety: float | None = None,
         population: int = 40,
         battles_each: int = 8,
+        first_draw: str = "decisive",
     ) -> None:
         super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
         self._size = whole_number("population", population, 2, MOST_POPULATION)
         self._battles = whole_number("battles_each", battles_each, 1, MOST_BATTLES_EACH)
+        self._draw = self._drawing(first_draw)
         self._leaders = self._start[None]
         self._leads = np.array([-np.inf])
 
     def _propose(self) -> tuple[Array, int]:
-        return self._random(self._size), self._battles
+        return self._draw(self._size), self._battles
 
     def _learn(self, genes: Array, scores: Array) -> None:
         # Measured from the generation's mean, so that lucky seeds crown nobody.

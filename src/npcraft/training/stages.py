@@ -7,7 +7,7 @@ import numpy as np
 from npcraft.brains import reaction
 from npcraft.brains.games import Outcomes
 from npcraft.jit import Array
-from npcraft.training.cma import Cma
+from npcraft.training.bayesian import BayesianSearch
 from npcraft.training.finals import restore_idle_groups
 from npcraft.training.ledger import Ledger
 from npcraft.training.stops import STRONGER, WEAKER, Stop
@@ -50,15 +50,15 @@ def search(ledger: Ledger, start: Stop, side: int, battles: int) -> Iterator[Arr
     """The strongest or weakest vector so far, after every so many battles, while any are spare."""
     if all(group.handicap for group in ledger.layout.groups):
         return
-    # The start may have other odds than the author's, so variety is left to the ledger's layout.
-    optimiser = Cma(ledger.brain.with_vector(start.vector), seed=ledger.seed, variety=0)
+    optimiser = BayesianSearch(ledger.brain, seed=ledger.seed, variety=ledger.variety)
+    optimiser.explore_from(start.vector)
     while True:
         began = ledger.spent
         while ledger.spent - began < battles:
             vectors, each = optimiser.ask()
             if len(vectors) * each > ledger.spare - start.most:  # the answer has to be measured
                 break
-            played = ledger.play(ledger.layout.allowed(vectors), each)
+            played = ledger.generation(optimiser)
             optimiser.tell(_merits(ledger, played, each, side, start))
         if ledger.spent == began:
             return

@@ -10,13 +10,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from npcraft.brains import Brain
+from npcraft.brains import Brain, Subject
+from npcraft.brains.cast import subject_from_data
 from npcraft.errors import InputError, whole_number
 from npcraft.files import PathLike, drafting
 from npcraft.jit import Array
 
 FILE_NAME = "run.sqlite"
-FORMAT = 1
+FORMAT = 2
+
+# Format 1 has the same tables. It lacks these settings, and was played as they say.
+_AS_IN_FORMAT_1 = {"variety": 0.0, "league": False, "first_draw": "even"}
 
 _DAMAGE = ValueError, TypeError, KeyError, FloatingPointError  # what a damaged row raises
 
@@ -78,7 +82,7 @@ class Run:
     def settings(self) -> dict[str, Any]:
         """All that the run was started with."""
         with _as_input_errors(self.folder):
-            return dict(self.note("settings"))
+            return _AS_IN_FORMAT_1 | dict(self.note("settings"))
 
     def generation(self, number: int) -> Generation:
         """One generation, counted from 0, or from the end if negative."""
@@ -100,12 +104,14 @@ class Run:
                 np.frombuffer(favourite, "<f8"),
             )
 
-    def seeds_before(self, generation: int) -> int:
-        """How many battles one candidate of each earlier generation played."""
-        each = "SELECT total(length(results) / candidates) FROM generations WHERE number < ?"
-        return int(self._query(each, generation)[0])
+    def battles_by_generation(self) -> list[int]:
+        """How many had been played by the end of each."""
+        ordered = "SELECT battles FROM generations ORDER BY number"
+        return list(
+            json.loads(self._query(f"SELECT json_group_array(battles) FROM ({ordered})")[0])
+        )
 
-    def brain(self, generation: int = -1, candidate: int | None = None) -> Brain:
+    def brain(self, generation: int = -1, candidate: int | None = None) -> Subject:
         """A candidate exactly as it played or, without one, the generation's favourite."""
         stored = self.generation(generation)
         if candidate is None:
@@ -114,10 +120,12 @@ class Run:
         return self.original.with_vector(stored.vectors[row], rounded=False)
 
     @cached_property
-    def original(self) -> Brain:
-        """The brain as its author wrote it."""
+    def original(self) -> Subject:
+        """The brain or cast as its author wrote it. A brain is given the name that its file had."""
         with _as_input_errors(self.folder):
-            return Brain(**self.settings["brain"])
+            subject = subject_from_data(self.settings["brain"])
+        is_nameless = isinstance(subject, Brain) and not subject.document.get("name")
+        return subject.renamed(subject.name) if is_nameless and subject.file[:1] != "<" else subject
 
     def copy_to(self, folder: Path) -> None:
         with drafting(folder / FILE_NAME) as draft, closing(sqlite3.connect(draft)) as copy:
@@ -156,10 +164,10 @@ def open_run(folder: PathLike, *, writing: bool = False) -> Run:
     with _as_input_errors(folder):
         connection = sqlite3.connect(folder / FILE_NAME, isolation_level=None)
         version = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version != FORMAT:
+        if version not in (1, FORMAT):
             connection.close()
             raise InputError(
-                f"this npcraft reads runs of format {FORMAT}, not {version}", file=folder
+                f"this npcraft reads runs up to format {FORMAT}, not {version}", file=folder
             )
         if writing:
             # A commit then survives a killed process without waiting for the disk.

@@ -17,7 +17,7 @@ export async function showTraining(host, signal, run) {
 function form(files) {
   const [brain, against] = ["recruit", "veteran"].map((name) => fileSelect(files, "brain", name));
   const scenario = fileSelect(files, "scenario", "skirmish");
-  const method = select([["", "Best for the brain"], ["cma", "CMA-ES"], ["ga", "Genetic algorithm"], ["es", "Evolution strategies"], ["random", "Random search"]]);
+  const method = select([["", "Best for the brain"], ["bayes", "Bayesian search"], ["cma", "CMA-ES"], ["ga", "Genetic algorithm"], ["es", "Evolution strategies"], ["random", "Random search"]]);
   const battles = element("input", { type: "number", min: 100, step: 100, value: 200000 });
   let from_random = false;
   const start = async () => {
