@@ -5,20 +5,23 @@ import sys
 
 from common import missed
 
-for name in sys.argv[1:] or [
-    "battles",
-    "decisions",
-    "learning",
-    "own_game",
-    "kinds",
-    "learned",
-    "boards",
-    "paths",
-    "crowds",
-    "studio",
-    "commands",
-    "scale",
-]:
-    print(name)
-    importlib.import_module(name).main()
-sys.exit(bool(missed))
+if __name__ == "__main__":  # worker processes import this file too
+    for name in sys.argv[1:] or [
+        "battles",
+        "decisions",
+        "learning",
+        "tuning",
+        "levels",
+        "own_game",
+        "kinds",
+        "learned",
+        "boards",
+        "paths",
+        "crowds",
+        "studio",
+        "commands",
+        "scale",
+    ]:
+        print(name)
+        importlib.import_module(name).main()
+    sys.exit(bool(missed))

@@ -79,7 +79,7 @@ class Task:
 
 
 def _brain(params: Sequence[Any] = (), odds: Sequence[int] = ()) -> Brain:
-    """A param is a value from 0 to 1, or (value, lowest, highest). Odds are even, of these sizes."""
+    """A param is a value from 0 to 1, or (value, lowest, highest). Odds are even."""
     ranged = [each if isinstance(each, tuple) else (each, 0, 1) for each in params]
     lines = ["facts: [x]", "behaviours: [a, b, c, d]", "states: {a: , b: , c: , d: }", "params:"]
     lines += [f"  p{n}: {{value: {v}, range: [{a}, {b}]}}" for n, (v, a, b) in enumerate(ranged)]

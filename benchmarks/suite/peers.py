@@ -6,8 +6,6 @@ from npcraft.jit import Array
 from npcraft.seeds import Purpose, battle_seeds
 from suite.games import Task
 
-_PLAYS_A_CANDIDATE = 4  # pycma does worse with 1 and with 16
-
 
 def _scaled(task: Task, vector: Array) -> Array:
     layout = task.brain.layout
@@ -35,15 +33,18 @@ def spsa(task: Task, start: Array, seed: int, plays: int) -> Array:
     return _vectors(task, path[-(pairs // 4) :].mean(axis=0))
 
 
-def pycma(task: Task, start: Array, seed: int, plays: int) -> Array:
-    """A generation shares its seeds, and the answer is the distribution's mean."""
+def pycma(task: Task, start: Array, seed: int, plays: int, each: int = 4) -> Array:
+    """A generation shares its seeds, and the answer is the distribution's mean.
+
+    A candidate plays `each` seeds. Within 4,000 plays, pycma does worse with 1 and with 16.
+    """
     import cma
 
     options = {"bounds": [0, 1], "seed": seed + 1, "verbose": -9}
     search, used = cma.CMAEvolutionStrategy(_scaled(task, start), 0.25, options), 0
-    for _ in range(plays // (search.popsize * _PLAYS_A_CANDIDATE)):
+    for _ in range(plays // (search.popsize * each)):
         points = search.ask()
-        seeds = battle_seeds(seed, Purpose.TRAINING, used, _PLAYS_A_CANDIDATE)
+        seeds = battle_seeds(seed, Purpose.TRAINING, used, each)
         candidates = np.repeat(np.arange(len(points)), len(seeds))
         played = task.play(
             _vectors(task, np.array(points)), candidates, np.tile(seeds, len(points))

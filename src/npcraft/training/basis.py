@@ -13,7 +13,7 @@ from npcraft.jit import Array
 _SLOPE, _BEND = (1.0, 0.8), (0.25, 0.55)
 _WAVE, _WAVE_DECAY = 0.06, 0.5
 _WAVES, _MOST_WAVES = 120, 16  # in all, and for one param
-_PRODUCT, _BUMP = 16.0, 0.35
+_PRODUCT, _BUMP = 12.0, 0.35
 _MOST_MULTIPLIED, _BUMPS, _BUMP_SHARPNESS = 8, 48, 5.0
 KINDS = 7  # of weights that share a scale: a param's three, a choice's two, products and bumps
 

@@ -21,10 +21,11 @@ _ERRORS = 48  # that are drawn, to stand for the model's doubt
 # A model smooths over a narrow peak, so the author's numbers are raced against the favourite until
 # they are surely beaten. A peak may be about as high as the blur, which is the score that probes
 # lose. The more has been played, the higher the z-score that it takes to replace them.
-_FEW, _MANY = 250, 600  # battles
-_PEAKS, _PROOFS = (0.6, 1.2), (1.0, 1.6)  # after few and after many battles
-_RACING, _SURE = 0.15, 2.5  # a share of the pairs, and a z-score
-_IDLE = 0.1  # the score that may go to give the author's numbers back, in the doubt of the gain
+_FEW, _MANY = 250, 1_000  # battles
+_PEAKS, _PROOFS = (0.7, 1.2), (1.15, 1.85)  # after few and after many battles
+_SURE = 2.6  # a z-score
+_RACING, _RACING_ON = 0.18, 0.025  # shares of the pairs, before and after that
+_IDLE = 0.03  # the score that may go to give the author's numbers back, in the doubt of the gain
 
 
 class BayesianSearch(Optimiser):
@@ -45,7 +46,7 @@ class BayesianSearch(Optimiser):
         """`population` and `battles_each` are those of the first generations; later ones grow."""
         super().__init__(brain, seed=seed, from_random=from_random, variety=variety)
         population = whole_number("population", population, 2, MOST_POPULATION)
-        self._least_pairs = max((population + 1) // 2, min(len(self.layout) // 8, _MOST_PAIRS))
+        self._least_pairs = max((population + 1) // 2, min(len(self.layout) // 4, _MOST_PAIRS))
         self._least_battles = whole_number("battles_each", battles_each, 1, MOST_BATTLES_EACH)
         middle = self.layout.allowed((self.layout.low + self.layout.high) / 2)
         self._begin(middle if self.from_random else self._start)
@@ -75,8 +76,9 @@ class BayesianSearch(Optimiser):
             noise = self._surface.noise
             picks = probes.telling_pairs(self._effects, far, noise, self._played, pairs, rng)
         genes = assembled(self.layout, self._levels, picks)
-        if not self.from_random and self._proof < _SURE and self._played > _FEW / 3:
-            racing = 2 * int(_RACING * pairs + rng.random())
+        if not self.from_random and self._played > _FEW / 3:
+            share = _RACING if self._proof < _SURE else _RACING_ON
+            racing = 2 * min(int(share * pairs + rng.random()), pairs - 1)
             genes[0:racing:2], genes[1:racing:2] = self._centre, self._best
         return genes, battles
 
@@ -89,11 +91,14 @@ class BayesianSearch(Optimiser):
             surface.fit(rng)
             heights = surface.height(np.vstack([self._best, genes]))
             self._blur += 0.2 * (np.clip(heights[0] - heights[1:].mean(), 0.02, 0.6) - self._blur)
-            self._best = climbed(surface, layout, self._best, rng)
+            top = climbed(surface, layout, self._best, rng)
+            # Early fits jump about, and a param halfway between two of them is the better guess.
+            is_steady = layout.is_odds | layout.is_whole | (self._played > 2 * _FEW)
+            self._best = np.where(is_steady, top, (top + self._best) / 2)
             self._levels = np.vstack([levels(layout, self._best, rng), self._centre])
             self._effects = surface.effects(self._best, self._levels, surface.weights(rng, _ERRORS))
             surface.attend(self._effects)
-            gain, doubt = surface.gain(self._best, self._centre)
+            gain, doubt = surface.gain(self._best)
         self._proof = gain / doubt
         is_proven = self.from_random or self._proof > self._by_now(_PROOFS)
         self._answer = self._tidied(_IDLE * doubt) if is_proven else self._centre

@@ -60,7 +60,9 @@ class Finals:
             finalists = np.vstack([finalists, optimiser.start])
         if isinstance(rivals, League) and self._maximin:
             in_turn = replace(trials, shares=())
-            maximin = Maximin(in_turn, rivals.allowances, optimiser.layout, optimiser.genes, self._cma)
+            maximin = Maximin(
+                in_turn, rivals.allowances, optimiser.layout, optimiser.genes, self._cma
+            )
             winner = maximin.best(np.vstack([finalists, *rivals.finalists]), self._maximin)
         else:
             winner = _play_off(trials, finalists, self._play_off)
@@ -72,7 +74,9 @@ class Finals:
     def _cma(self, seed: int) -> Cma:
         """It costs less of its own time than the default, and commits sooner."""
         from_random, variety = self._optimiser.from_random, self._optimiser.variety
-        return Cma(self._written, seed=seed, from_random=from_random, variety=variety, population=20)
+        return Cma(
+            self._written, seed=seed, from_random=from_random, variety=variety, population=20
+        )
 
 
 def _play_off(trials: Trials, finalists: Array, allowance: int) -> Array:

@@ -137,7 +137,9 @@ class Maximin:
         self, starts: Array, opponents: Array, step: float, battles: int
     ) -> tuple[Array, Array, int]:
         """The moves that change a battle, the start that each is from, and the battles left."""
-        each = [self._varied(start, lambda group, now: _steps(group, now, step)) for start in starts]
+        each = [
+            self._varied(start, lambda group, now: _steps(group, now, step)) for start in starts
+        ]
         moves, origins = np.vstack(each), np.repeat(np.arange(len(starts)), list(map(len, each)))
         most = min(_MOST_MOVES, battles // 4 // (_GLANCE * len(opponents)))
         tried = np.random.default_rng(self.seeds_used).permutation(len(moves))[:most]

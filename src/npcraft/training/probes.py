@@ -9,10 +9,10 @@ from npcraft.brains.layout import Layout
 from npcraft.jit import Array
 
 _PARAM_REACH, _ODDS_REACH = 0.27, 2.5  # how far a model can be trusted, in ranges and in shares
-_LOSS = 0.025  # how much a probe's loss of score counts against it, over the root of the battles
+_LOSS = 0.018  # how much a probe's loss of score counts against it, over the root of the battles
 _SUMS = 0.12  # what a pair's sum is worth beside its difference, as it depends more on the model
 _TAIL = 1.0  # how far behind a level may be and still be thought of, as a squared z-score
-_CHOOSINESS = 6.0
+_CHOOSINESS = 9.0
 
 
 def distances(layout: Layout, vector: Array, rows: Array, rng: np.random.Generator) -> Array:

@@ -7,16 +7,22 @@ noise of its own. Arrays with a first axis of two hold the differences, then the
 from dataclasses import dataclass
 
 import numpy as np
+import numpy.typing as npt
 
 from npcraft.jit import Array
 
 _SHRINKING = 0.6  # a scale's prior lies between 1 and its last value, so that it can get far from 1
 
 
-def contrasts(values: Array, trust: Array) -> Array:
-    """From `[pair, candidate, column]`: the differences and the centred sums, weighted."""
+def contrasts(values: Array, trust: Array, firsts: npt.ArrayLike = (0,)) -> Array:
+    """From `[pair, candidate, column]`: the differences and the sums, weighted.
+
+    The sums are centred within each run of pairs that begins at one of `firsts`.
+    """
     result = np.stack([values[:, 0] - values[:, 1], values[:, 0] + values[:, 1]])
-    result[1] -= trust @ result[1] / trust.sum()
+    starts = np.asarray(firsts)
+    for run in map(slice, starts, [*starts[1:], None]):
+        result[1, run] -= trust[run] @ result[1, run] / trust[run].sum()
     result *= np.sqrt(trust / 2)[:, None]
     return result
 

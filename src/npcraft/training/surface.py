@@ -14,15 +14,15 @@ from npcraft.training.basis import KINDS, Curves, Interactions
 from npcraft.training.regression import Belief, contrasts, rescaled
 
 MOST_PAIRS = 1_500  # that are remembered
-_MOST_TOGETHER, _BLOCK = 100, 24  # genes: more than the first are fitted a block at a time
+_MOST_TOGETHER, _BLOCK = 80, 32  # genes: more than the first are fitted a block at a time
 _AGEING = 0.2
 _LEAST_NOISE = 1e-4
 
 _TOTAL_SIZE = 4.0  # the sum of the groups' squared slopes
 _TOTAL_FAITH, _GROUP_FAITH, _KIND_FAITH = 2.0, 0.9, 1.8
 # A score is expected to be a hill: for params and for choices, its bend and the doubt in that.
-_HILL, _HILL_DOUBT = (-3.2, -0.35), (0.6, 0.7)
-_TOWARDS_MIDDLE = 0.25  # the expected top, on the way from the written number to its range's middle
+_HILL, _HILL_DOUBT = (-3.7, -0.35), (0.5, 0.7)
+_TOWARDS_MIDDLE = 0.33  # the expected top, on the way from the written number to its range's middle
 
 
 class Weights(NamedTuple):
@@ -45,7 +45,7 @@ class Surface:
         self._beliefs: dict[int, Belief] = {}
         self._scale = _TOTAL_SIZE / groups
         self._group_scales, self._kind_scales = np.ones(groups), np.ones(KINDS)
-        self._hills = np.zeros((genes, 2))
+        self._hills = np.zeros((genes, 2))  # each gene's part in that of params, and of choices
         self._pairs, self._scores = np.empty((0, 2, genes)), np.empty((0, 2))
         self._battles, self._played = np.empty(0), np.empty(0)
         self._within = 0.0  # the variance among one candidate's battles
@@ -95,14 +95,21 @@ class Surface:
         )
         return np.asarray(level + self.spread * self.height(vectors))
 
-    def gain(self, vector: Array, over: Array) -> tuple[float, float]:
-        """By how much one vector outscores another, and the standard error of that."""
-        points, mean, variance = self._scaled(np.array([vector, over])), 0.0, 0.0
-        for number, belief in self._beliefs.items():
-            change = np.subtract(*self._features(points, number))
-            mean += change @ belief.mean
-            variance += change @ belief.covariance @ change
-        return float(mean), float(np.sqrt(max(variance, 1e-18)))
+    def gain(self, vector: Array) -> tuple[float, float]:
+        """By how much a vector outscores the written numbers, and the standard error of that.
+
+        Blocks do not know how their errors add up, so they go by the pairs that raced those.
+        """
+        if self.interacts:
+            points, belief = np.array([self._scaled(vector), self._curves.centre]), self._beliefs[0]
+            change = np.subtract(*self._features(points, 0))
+            mean, variance = change @ belief.mean, change @ belief.covariance @ change
+            return float(mean), float(np.sqrt(max(variance, 1e-18)))
+        is_late = self._played > self._played[-1] / 3
+        raced = self._is_written(self._pairs[:, 0]) & is_late
+        battles = self._battles[raced].sum() or 1e-9
+        leads = (self._scores[raced, 1] - self._scores[raced, 0]) / self.spread
+        return float(self._battles[raced] @ leads / battles), (2 * self.noise[0] / battles) ** 0.5
 
     def weights(self, rng: np.random.Generator, errors: int = 0) -> Weights:
         curves = np.zeros((*self._curves.used.shape, 1 + errors))
@@ -136,34 +143,37 @@ class Surface:
         design = contrasts(self._features(self._pairs, 0), trust)
         target, grams = contrasts(scores[..., None], trust), design.mT @ design
         for _ in range(2):
-            self._adapt(*self._fit_block(0, design, grams, target), trust)
+            self._adapt(*self._fit_block(0, design, grams, target), trust / self._battles)
 
     def _fit_by_blocks(self, scores: Array, trust: Array) -> None:
-        """Each block is fitted to what the others leave unexplained."""
-        left = contrasts((scores - self._predicted(self._pairs))[..., None], trust)
-        fixed = np.zeros(2)
+        """Each block takes the others' effects for noise, which is slower but cannot run away.
+
+        That needs blocks that vary independently. So pairs with the written numbers are left out,
+        and so are the differences between generations.
+        """
+        kept = ~self._is_written(self._pairs).any(axis=1)
+        pairs, generations = self._pairs[kept], np.unique(self._played[kept], return_index=True)[1]
+        target, fits = contrasts(scores[kept, :, None], trust[kept], generations), []
         for number in range(len(self._blocks)):
-            design = contrasts(self._features(self._pairs, number), trust)
-            if number in self._beliefs:
-                left += design @ self._beliefs[number].mean[:, None]
-            left, more = self._fit_block(number, design, design.mT @ design, left)
-            fixed += more
-        self._adapt(left, fixed, trust)
+            design = contrasts(self._features(pairs, number), trust[kept], generations)
+            fits.append(self._fit_block(number, design, design.mT @ design, target))
+        squares, fixed = np.mean(fits, axis=0)
+        self._adapt(squares, fixed, (trust / self._battles)[kept])
 
     def _fit_block(
         self, number: int, design: Array, grams: Array, target: Array
     ) -> tuple[Array, Array]:
-        """What is left of the target, and how many weights the differences and the sums fixed."""
+        """Of the differences and of the sums: the squares left, and how many weights they fixed."""
         gram = np.tensordot(1 / self.noise, grams, 1)
         moment = (1 / self.noise) @ (design.mT @ target)[..., 0]
         self._beliefs[number] = belief = Belief.fitted(gram, moment, *self._prior(number))
         fixed = np.sum(grams * belief.covariance, axis=(1, 2)) / self.noise
-        return target - design @ belief.mean[:, None], fixed
+        return np.sum((target[..., 0] - design @ belief.mean) ** 2, axis=1), fixed
 
-    def _adapt(self, left: Array, fixed: Array, trust: Array) -> None:
-        rows = np.sum(trust / self._battles)
-        free = np.maximum(rows - fixed * rows / len(trust) - [0, 1], 1)
-        self.noise = np.maximum((np.sum(left**2, axis=(1, 2)) + 2) / (free + 2), _LEAST_NOISE)
+    def _adapt(self, squares: Array, fixed: Array, ages: Array) -> None:
+        """`ages` are the pairs' weights, which are 1 for the newest."""
+        free = np.maximum(ages.sum() - fixed * ages.mean() - [0, 1], 1)
+        self.noise = np.maximum((squares + 2) / (free + 2), _LEAST_NOISE)
         used, parts = self._curves.used, []
         for number, belief in self._beliefs.items():
             own = np.count_nonzero(used[self._blocks[number]])
@@ -203,9 +213,8 @@ class Surface:
     def _features(self, points: Array, number: int) -> Array:
         block, shape = self._blocks[number], points.shape[:-1]
         points = points.reshape(-1, points.shape[-1])
-        curves, is_written = self._curves.at(points, block), np.zeros(len(points))
-        if number == 0:
-            is_written = np.all(np.abs(points - self._curves.centre) < 1e-9, axis=1)
+        curves = self._curves.at(points, block)
+        is_written = self._is_written(points) if self.interacts else np.zeros(len(points))
         parts = [curves[:, self._curves.used[block]], curves[..., 1] @ self._hills[block]]
         joint = [self._interactions.at(points)] if self._interactions else []
         return np.hstack([*parts, is_written[:, None], *joint]).reshape(*shape, -1)
@@ -215,6 +224,9 @@ class Surface:
         for number, belief in self._beliefs.items():
             total += self._features(points, number) @ belief.mean
         return total
+
+    def _is_written(self, points: Array) -> Array:
+        return np.asarray(np.all(np.abs(points - self._curves.centre) < 1e-9, axis=-1))
 
     def _scaled(self, vectors: Array) -> Array:
         return np.asarray((vectors - self._layout.low) / (self._layout.high - self._layout.low))
