@@ -11,7 +11,7 @@ from npcraft.jit import Array
 
 # Standard deviations of weights, for a param and for a choice.
 _SLOPE, _BEND = (1.0, 0.8), (0.25, 0.55)
-_WAVE, _WAVE_DECAY = 0.06, 0.5
+_WAVE, _WAVE_DECAY = 0.08, 0.5
 _WAVES, _MOST_WAVES = 120, 16  # in all, and for one param
 _PRODUCT, _BUMP = 12.0, 0.35
 _MOST_MULTIPLIED, _BUMPS, _BUMP_SHARPNESS = 8, 48, 5.0

@@ -75,6 +75,8 @@ class BayesianSearch(Optimiser):
         with serial_algebra():
             noise = self._surface.noise
             picks = probes.telling_pairs(self._effects, far, noise, self._played, pairs, rng)
+        if self._played > _FEW:
+            picks = probes.with_leaps(picks, far, rng)
         genes = assembled(self.layout, self._levels, picks)
         if not self.from_random and self._played > _FEW / 3:
             share = _RACING if self._proof < _SURE else _RACING_ON
@@ -100,8 +102,11 @@ class BayesianSearch(Optimiser):
             surface.attend(self._effects)
             gain, doubt = surface.gain(self._best)
         self._proof = gain / doubt
-        is_proven = self.from_random or self._proof > self._by_now(_PROOFS)
-        self._answer = self._tidied(_IDLE * doubt) if is_proven else self._centre
+        if self.from_random:
+            self._answer = self._best
+        else:
+            is_proven = self._proof > self._by_now(_PROOFS)
+            self._answer = self._tidied(_IDLE * doubt) if is_proven else self._centre
 
     def _favourites(self) -> Array:
         return self._answer[None]

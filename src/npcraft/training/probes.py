@@ -12,6 +12,7 @@ _PARAM_REACH, _ODDS_REACH = 0.27, 2.5  # how far a model can be trusted, in rang
 _LOSS = 0.018  # how much a probe's loss of score counts against it, over the root of the battles
 _SUMS = 0.12  # what a pair's sum is worth beside its difference, as it depends more on the model
 _TAIL = 1.0  # how far behind a level may be and still be thought of, as a squared z-score
+_LEAPS = 0.8  # for each candidate
 _CHOOSINESS = 9.0
 
 
@@ -48,6 +49,12 @@ def telling_pairs(
     merit = np.log(np.maximum(worth, 1e-300)) - cost[:, :, None] - cost[:, None]
     drawn = _drawn(_CHOOSINESS * merit.reshape(groups, -1), pairs, rng)
     return np.stack(np.divmod(drawn, levels), axis=1).reshape(-1, groups)
+
+
+def with_leaps(picks: Array, far: Array, rng: np.random.Generator) -> Array:
+    """Now and then a group goes far afield, where the model may be sure and wrong."""
+    leaps = _drawn(np.log(far + 1e-9) / 2, len(picks), rng)
+    return np.where(rng.random(picks.shape) < _LEAPS / max(len(far), 4), leaps, picks)
 
 
 def _drawn(logits: Array, count: int, rng: np.random.Generator) -> Array:

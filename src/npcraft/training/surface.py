@@ -21,7 +21,7 @@ _LEAST_NOISE = 1e-4
 _TOTAL_SIZE = 4.0  # the sum of the groups' squared slopes
 _TOTAL_FAITH, _GROUP_FAITH, _KIND_FAITH = 2.0, 0.9, 1.8
 # A score is expected to be a hill: for params and for choices, its bend and the doubt in that.
-_HILL, _HILL_DOUBT = (-3.7, -0.35), (0.5, 0.7)
+_HILL, _HILL_DOUBT = (-3.4, -0.25), (0.9, 0.7)
 _TOWARDS_MIDDLE = 0.33  # the expected top, on the way from the written number to its range's middle
 
 
@@ -33,7 +33,7 @@ class Weights(NamedTuple):
 
 
 class Surface:
-    """A block's weights are its genes' curves, the two hills and the peak, then any interactions."""
+    """A block's weights are its genes' curves, two hills and the peak, then any interactions."""
 
     def __init__(self, layout: Layout, written: Array) -> None:
         self._layout, genes, groups = layout, len(layout), len(layout.groups)
