@@ -22,6 +22,14 @@ def test_a_run_opens_with_its_candidates_brains_and_scenario(tmp_path):
         assert npcraft.Scenario(**run.settings["scenario"]).sizes == [2, 2]
 
 
+def test_a_run_goes_on_as_it_was_played_without_variety(tmp_path):
+    shutil.copy(SAMPLES / "run.sqlite", tmp_path)
+    assert npcraft.evolve(out=tmp_path, resume=True, battles=400).generations > 3
+    with npcraft.open_run(tmp_path) as run:
+        odds = run.generation(-1).vectors[:, run.original.layout.is_odds]
+        assert (run.settings["method"], odds.min() < 0.001) == ("cma", True)
+
+
 def test_a_replay_opens():
     replay = npcraft.load_replay(SAMPLES / "replay.json")
     assert (len(replay.frames), replay.teams[0].brain) == (6, "veteran")

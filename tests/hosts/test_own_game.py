@@ -16,6 +16,7 @@ from npcraft import GameError, InputError, load_brain, open_run
 
 def test_a_game_file_is_tuned_to_its_known_best_and_alike_on_any_workers(project, cli):
     line = ["evolve", "brain.yaml", "--game", "game.py:play", "--seed", "1", "--json"]
+    line += ["--variety", "0"]
     results = [json.loads(cli(*line, "--workers", n, "--out", n).stdout) for n in (1, 3)]
     best = load_brain("1/best.yaml")
     assert best.vector == pytest.approx([3, 1, 0], abs=0.3)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from npcraft import Brain, InputError, load_brain
-from npcraft.training import Cma, GeneticAlgorithm, RandomSearch
+from npcraft.training import BayesianSearch, Cma, GeneticAlgorithm, RandomSearch
 
-METHODS = [Cma, GeneticAlgorithm, RandomSearch]
+METHODS = [BayesianSearch, Cma, GeneticAlgorithm, RandomSearch]
 BRAIN = Brain("""
 facts: [x]
 behaviours: [a, b, c]
@@ -14,6 +14,11 @@ params:
   q: {value: 100, range: [100, 200]}
 states: {a: {on: [{when: x, to: {a: 1, b: 0, c: 0}}]}, b: , c: }
 """)
+LIMITED = Brain(
+    BRAIN.text.replace("[-10, 10]", "[-10, 10], whole: true").replace(
+        "{a: 1, b: 0, c: 0}", "{a: 60%, b: 30%, c: {value: 10%, range: [5%, 20%]}}"
+    )
+)
 IDEAL = np.array([3, 4, 170, 0.2, 0.3, 0.5])
 SCALE = np.array([20, 1, 100, 1, 1, 1])
 
@@ -39,8 +44,25 @@ class TestEveryMethod:
         assert np.allclose(vectors[:, 3:].sum(axis=1), 1)
         assert np.all(vectors[:, 1] == 4)
 
+    def test_candidates_and_answers_keep_to_the_authors_limits(self, method):
+        asked = train(optimiser := method(LIMITED, seed=1), 25)
+        vectors = np.vstack([*(p.vectors for p in asked), optimiser.finalists()])
+        assert np.array_equal(vectors[:, 0], vectors[:, 0].round())
+        assert np.all(vectors[:, 3] >= 0.6 / 3 - 1e-9)
+        assert np.all(vectors[:, 4] >= 0.3 / 3 - 1e-9)
+        assert np.all((vectors[:, 5] >= 0.05 - 1e-9) & (vectors[:, 5] <= 0.2 + 1e-9))
+
+    def test_no_seed_is_offered_in_two_generations(self, method):
+        optimiser, seen = method(BRAIN, seed=1), set()
+        for _ in range(5):
+            seeds = optimiser.seeds()
+            assert np.array_equal(seeds[0], seeds[1])
+            assert not seen & set(seeds.flat)
+            seen |= set(seeds.flat)
+            train(optimiser, 1)
+
     def test_it_gets_near_a_known_best(self, method):
-        train(optimiser := method(BRAIN, seed=1), 100)
+        train(optimiser := method(BRAIN, seed=1, variety=0), 60 if method.in_pairs else 100)
         assert error(optimiser.finalists()).min() < error(BRAIN.vector) / 20
 
     def test_its_course_follows_from_its_seed(self, method):
@@ -68,18 +90,18 @@ class TestEveryMethod:
 
 
 def test_cma_pins_down_mixed_odds_where_there_is_no_noise():
-    train(optimiser := Cma(BRAIN, seed=1), 400)
+    train(optimiser := Cma(BRAIN, seed=1, variety=0), 400)
     assert error(optimiser.finalists()).min() < 1e-4
 
 
 def test_cma_adds_battles_only_as_noise_demands():
-    calm, noisy = (train(Cma(BRAIN, seed=1), 200, noise)[-1].battles for noise in (0, 5))
+    calm, noisy = (train(Cma(BRAIN, seed=1, variety=0), 200, noise)[-1].battles for noise in (0, 5))
     assert calm == 2 < noisy
 
 
 def test_the_ga_copies_its_elite_and_cuts_only_between_groups():
     brain = load_brain("recruit")
-    optimiser = GeneticAlgorithm(brain, seed=1, mutation=0)
+    optimiser = GeneticAlgorithm(brain, seed=1, mutation=0, variety=0, first_draw="even")
     parents, battles = optimiser.ask()
     optimiser.tell(np.arange(40.0)[:, None])
     children = optimiser.ask().vectors

@@ -12,7 +12,7 @@ from npcraft import Brain, InputError, load_brain, open_run
 from npcraft.arena import Arena
 from npcraft.seeds import Purpose, battle_seeds
 
-QUICK = {"battles": 1500, "test_battles": 100, "seed": 3}
+QUICK = {"battles": 1500, "test_battles": 100, "seed": 3, "against": "veteran"}
 
 
 def everything(folder):
@@ -31,17 +31,17 @@ def stop_at(generation):
     return watch
 
 
-def test_from_random_odds_the_default_run_beats_veteran_and_every_single_behaviour():
-    result = npcraft.evolve(seed=1)
+def test_from_random_odds_a_run_beats_veteran_and_every_single_behaviour():
+    result = npcraft.evolve(against="veteran", battles=10_000, seed=1)
     assert result.start_tally.win_rate < 0.2
-    assert result.battles <= 50_000
+    assert result.battles <= 10_000
     again = npcraft.battle(Brain(result.best.text), "veteran", battles=4000, seed=77)
     assert again.win_rate == pytest.approx(result.win_rate, abs=0.03)
     singles = [npcraft.battle(name, "veteran", seed=1).win_rate for name in ("kiter", "berserker")]
     assert again.interval[0] > max(0.5, *singles)
 
 
-@pytest.mark.parametrize("method", ["cma", "ga", "random"])
+@pytest.mark.parametrize("method", ["bayes", "cma", "ga", "random"])
 def test_a_resumed_run_on_other_workers_equals_an_uninterrupted_one(tmp_path, method):
     asked = QUICK | {"method": method, "against": ["veteran", "random"]}
     npcraft.evolve(out=tmp_path / "whole", workers=1, **asked)
@@ -106,7 +106,7 @@ def test_a_run_holds_its_own_brain_scenario_and_map(in_tmp):
 
 
 def test_any_stored_candidate_is_the_brain_that_earned_its_scores(tmp_path):
-    npcraft.evolve(out=tmp_path, **QUICK)
+    npcraft.evolve(out=tmp_path, method="cma", **QUICK)
     with open_run(tmp_path) as run:
         first, candidate = run.generation(0), run.brain(0, 7)
     for seed, score in zip(battle_seeds(3, Purpose.TRAINING, 0, 2), first.scores[7], strict=True):
@@ -123,12 +123,12 @@ def test_the_budget_is_kept_and_the_test_seeds_are_fresh(monkeypatch):
     result = npcraft.evolve(
         battles=15_000, test_battles=50, seed=1, against=["veteran", "kiter", "berserker"]
     )
-    *training, test, _ = batches
+    *training, _, test, _ = batches
     assert sum(len(batch.seeds) for batch in training) == result.battles <= 15_000
     assert not set(test.seeds) & {seed for batch in training for seed in batch.seeds}
     assert np.array_equal(test.vectors[0], result.best.vector)
-    assert training[0].opponent.reshape(12, -1).tolist() == [[0, 1, 2]] * 12
-    assert len({tuple(row) for row in training[0].seeds.reshape(12, -1)}) == 1
+    assert training[0].opponent[:8].tolist() == [0, 0, 1, 1, 2, 2, 0, 0]
+    assert np.array_equal(training[0].seeds[::2], training[0].seeds[1::2])
     assert [(name, t.battles) for name, t in result.by_opponent] == [
         ("veteran", 50),
         ("kiter", 50),
@@ -139,7 +139,7 @@ def test_the_budget_is_kept_and_the_test_seeds_are_fresh(monkeypatch):
 def test_a_rule_that_never_fires_keeps_the_authors_odds():
     rule = "  - {when: time_left > 999, to: {kite: 0.7, heal: 0.3}}\n"
     brain = Brain(load_brain("veteran").text.replace("\non:\n", "\non:\n" + rule))
-    assert rule in npcraft.evolve(brain, battles=16_000, test_battles=10, seed=1).best.text
+    assert rule in npcraft.evolve(brain, **QUICK | {"battles": 16_000}).best.text
 
 
 def test_nothing_of_the_users_is_replaced(tmp_path):
@@ -173,9 +173,12 @@ def test_of_two_writers_of_one_run_the_slower_stops_and_the_run_is_whole(tmp_pat
     ("asked", "message"),
     [
         ({"method": "cmaes"}, "did you mean 'cma'"),
-        ({"mutation": 0.1}, "option of the method cma"),
+        ({"mutation": 0.1}, "option of the method bayes"),
         ({"method": "ga", "elite": 2}, "elite"),
-        ({"battles": 5}, "battles must be a whole number from 24"),
+        ({"battles": 5}, "battles must be a whole number from 18"),
+        ({"variety": 2}, "variety"),
+        ({"variety": 0.5}, "a run from random ignores"),
+        ({"league": True, "past_versions": 2}, "no league"),
         ({"workers": 0}, "workers"),
         ({"workers": 10**6}, "workers"),
         ({"seed": -1}, "seed"),
@@ -190,8 +193,8 @@ def test_bad_settings_are_refused_before_anything_is_written(tmp_path, asked, me
 
 def test_a_newer_or_damaged_store_is_refused(tmp_path):
     with contextlib.closing(sqlite3.connect(tmp_path / "run.sqlite")) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format 1, not 2"):
+        connection.execute("PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="format 2, not 3"):
         open_run(tmp_path)
     (tmp_path / "run.sqlite").write_text("not a database" * 100)
     with pytest.raises(InputError, match="cannot be used"):

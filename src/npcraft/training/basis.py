@@ -11,7 +11,7 @@ from npcraft.jit import Array
 
 # Standard deviations of weights, for a param and for a choice.
 _SLOPE, _BEND = (1.0, 0.8), (0.25, 0.55)
-_WAVE, _WAVE_DECAY = 0.08, 0.5
+_WAVE, _WAVE_DECAY = 0.068, 0.5
 _WAVES, _MOST_WAVES = 120, 16  # in all, and for one param
 _PRODUCT, _BUMP = 12.0, 0.35
 _MOST_MULTIPLIED, _BUMPS, _BUMP_SHARPNESS = 8, 48, 5.0
@@ -22,7 +22,7 @@ class Curves:
     """Its arrays have a row for each gene and a column for each curve."""
 
     def __init__(self, layout: Layout, centre: Array) -> None:
-        params = max(1, np.count_nonzero(~layout.is_odds))
+        params = max(1, int(np.sum(~layout.is_odds)))
         self.centre, self.count = centre, 2 + min(_WAVES // params, _MOST_WAVES)
         waves = [(_WAVE * (2 / number) ** _WAVE_DECAY, 0.0) for number in range(2, self.count)]
         self.variances = np.array([_SLOPE, _BEND, *waves]).T[layout.is_odds.astype(int)] ** 2

@@ -22,7 +22,7 @@ _ERRORS = 48  # that are drawn, to stand for the model's doubt
 # they are surely beaten. A peak may be about as high as the blur, which is the score that probes
 # lose. The more has been played, the higher the z-score that it takes to replace them.
 _FEW, _MANY = 250, 1_000  # battles
-_PEAKS, _PROOFS = (0.7, 1.2), (1.15, 1.85)  # after few and after many battles
+_PEAKS, _PROOFS = (0.7, 1.2), (1.1, 1.75)  # after few and after many battles
 _SURE = 2.6  # a z-score
 _RACING, _RACING_ON = 0.18, 0.025  # shares of the pairs, before and after that
 _IDLE = 0.03  # the score that may go to give the author's numbers back, in the doubt of the gain
@@ -90,7 +90,7 @@ class BayesianSearch(Optimiser):
         surface.add(genes, scores)
         surface.peak = self._by_now(_PEAKS) * self._blur
         with serial_algebra():
-            surface.fit(rng)
+            surface.fit(rng, around=self._best)
             heights = surface.height(np.vstack([self._best, genes]))
             self._blur += 0.2 * (np.clip(heights[0] - heights[1:].mean(), 0.02, 0.6) - self._blur)
             top = climbed(surface, layout, self._best, rng)
@@ -101,7 +101,8 @@ class BayesianSearch(Optimiser):
             self._effects = surface.effects(self._best, self._levels, surface.weights(rng, _ERRORS))
             surface.attend(self._effects)
             gain, doubt = surface.gain(self._best)
-        self._proof = gain / doubt
+        # A model that expects hills finds small ones in pure noise, but then fits worse than none.
+        self._proof = gain / doubt + 0.1 * min(surface.log_odds, 0)
         if self.from_random:
             self._answer = self._best
         else:

@@ -117,7 +117,9 @@ def evolve(
         counted.done = progress.battles
         if on_progress:
             on_progress(progress)
-    best = written.with_vector(finals.choose(budget - counted.done))
+    limited = written.layout.with_variety(written.vector, optimiser.variety)
+    winner = finals.choose(budget - counted.done)
+    best = written.with_vector(limited.rounded(winner) if optimiser.variety else winner)
     battles = counted.done
     counted.total = battles + 4 * tests
 
@@ -128,8 +130,8 @@ def evolve(
     after = before if np.array_equal(best.vector, start.vector) else test(best)
     if _is_clearly_worse(after, before) and not optimiser.from_random and not limits.unkept(before):
         best, after = start, before
-    limited = written.layout.with_variety(written.vector, optimiser.variety)
     free = best.with_vector(without_variety(limited, best.vector))
+    is_free = np.allclose(free.vector, best.vector)
     by_opponent = _by_opponent(trials, after)
     if settings["league"]:
         by_opponent.sort(key=lambda each: each[1].win_rate)
@@ -149,7 +151,7 @@ def evolve(
         changes=changes(run, start.vector, best.vector),
         unkept=limits.unkept(after) if limits else (),
         variety=optimiser.variety * any(group.variety for group in limited.groups),
-        without_variety=None if free.text == best.text else tally_of(test(free)),
+        without_variety=None if is_free else tally_of(test(free)),
     )
 
 

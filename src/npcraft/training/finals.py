@@ -21,6 +21,7 @@ from npcraft.training.trials import Trials
 _SHARE = 0.05  # of the budget, for a play-off or for tidying
 _MOST_PLAY_OFF = 4_000
 _CHECKS = range(50, 301)  # battles that can show that a group makes no difference
+_LEAGUE_PLAY_OFF = 0.15
 _MAXIMIN, _MOST_MAXIMIN = 0.78, 500_000  # the share of a league's budget, if that is large
 
 
@@ -39,6 +40,8 @@ class Finals:
             pass  # a play-off knows only scores, and would undo the keeper's work
         elif isinstance(rivals, League) and is_large:
             self._maximin = min(int(budget * _MAXIMIN), _MOST_MAXIMIN)
+        elif isinstance(rivals, League):
+            self._play_off = min(int(budget * _LEAGUE_PLAY_OFF), LEAST_BATTLES)
         elif not optimiser.races_start:
             self._play_off = min(int(budget * _SHARE), _MOST_PLAY_OFF)
         self._mending, tidied = keeper.reserve(budget), len(brain.layout.groups) + 1
@@ -58,12 +61,15 @@ class Finals:
 
         if not optimiser.from_random:
             finalists = np.vstack([finalists, optimiser.start])
-        if isinstance(rivals, League) and self._maximin:
+        if isinstance(rivals, League):
             in_turn = replace(trials, shares=())
             maximin = Maximin(
                 in_turn, rivals.allowances, optimiser.layout, optimiser.genes, self._cma
             )
-            winner = maximin.best(np.vstack([finalists, *rivals.finalists]), self._maximin)
+            choose = maximin.best if self._maximin else maximin.leader
+            winner = choose(
+                np.vstack([finalists, *rivals.finalists]), self._maximin + self._play_off
+            )
         else:
             winner = _play_off(trials, finalists, self._play_off)
         winner = self._keeper.mended(winner, play, self._mending)

@@ -6,7 +6,7 @@ from npcraft.brains.layout import Layout
 from npcraft.jit import Array
 from npcraft.results.reports import Change
 from npcraft.threads import serial_algebra
-from npcraft.training.store import Run
+from npcraft.training.store import Generation, Run
 from npcraft.training.surface import MOST_PAIRS, Surface
 
 _FITS, _ERRORS = 5, 200
@@ -18,7 +18,7 @@ def changes(run: Run, before: Array, after: Array) -> list[Change]:
     layout, genes = run.original.layout.without_handicaps()
     if layout.is_weight.any() or np.array_equal(before, after):
         return []
-    generations, pairs = [], 0
+    generations, pairs = list[Generation](), 0
     while pairs < MOST_PAIRS and len(generations) < len(run):
         generations.append(run.generation(-1 - len(generations)))
         pairs += len(generations[-1].vectors) // 2

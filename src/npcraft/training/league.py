@@ -44,14 +44,13 @@ class League(Rivals):
     @property
     def allowances(self) -> Array:
         """For each member, what is added to the win rate against it."""
-        return _ALLOWANCE * np.array([not name.startswith("given") for name in self._members])
+        return np.array([0.0 if n.startswith("given") else _ALLOWANCE for n in self._members])
 
     @property
     def finalists(self) -> list[Array]:
-        """The past versions and, where they are of the same brain, the exploiters."""
-        is_same = self._exploiter.text == self._run.settings["brain"]["text"]
-        kinds = ("version", "exploiter") if is_same else ("version",)
-        return [brain.vector for name, brain in self._members.items() if name.startswith(kinds)]
+        """The past versions, and their mean, which is the answer where they go round in circles."""
+        versions = [b.vector for name, b in self._members.items() if name.startswith("version")]
+        return [*versions, np.mean(versions, axis=0)] if versions else []
 
     def cost(self, generation: int, trained: int) -> int:
         length = np.clip(_SEASON_GROWTH * self._began, _FIRST_SEASON, _LONGEST_SEASON)

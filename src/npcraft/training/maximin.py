@@ -53,13 +53,18 @@ class Maximin:
     challenger: Callable[[int], Optimiser]  # a quick search of the same numbers, from a seed
     seeds_used: int = 0
 
+    def leader(self, finalists: Array, battles: int) -> Array:
+        """The one that does best against those whom it does worst against."""
+        allowed = self._with(finalists[0], finalists[:, self.genes])
+        firsts = np.sort(np.unique(allowed, axis=0, return_index=True)[1])
+        everyone = np.arange(len(self.allowances))
+        return np.asarray(self._leaders(allowed[firsts], everyone, 1, battles)[0])
+
     def best(self, finalists: Array, battles: int) -> Array:
         """The best of the finalists, improved."""
-        everyone = np.arange(len(self.allowances))
-        finalists = self._with(finalists[0], finalists[:, self.genes])
-        starts = self._leaders(finalists, everyone, 1, int(_PLAY_OFF * battles))
-        finalists = np.vstack([starts, *self._challengers(starts[0], battles)])
-        starts = self._leaders(finalists, everyone, 1, int(_PLAY_OFF * battles))
+        leader = self.leader(finalists, int(_PLAY_OFF * battles))
+        finalists = np.vstack([leader, *self._challengers(leader, battles)])
+        starts = self.leader(finalists, int(_PLAY_OFF * battles))[None]
         for stage in _STAGES:
             hardest, rates = self._hardest(starts[0], int(stage.measuring * battles))
             if stage is _STAGES[0]:
@@ -131,7 +136,7 @@ class Maximin:
             gains = np.vstack([gains[:count], gains[count + best]])
             fraction, origin = _FRACTIONS[worth[:, best[0]].argmax(), 0], starts[origins[0]]
             answer = origin + fraction * (moves[0] - origin)
-        return self._with(answer, answer[None, self.genes])[0]
+        return np.asarray(self._with(answer, answer[None, self.genes])[0])
 
     def _live_moves(
         self, starts: Array, opponents: Array, step: float, battles: int

@@ -12,7 +12,7 @@ _PARAM_REACH, _ODDS_REACH = 0.27, 2.5  # how far a model can be trusted, in rang
 _LOSS = 0.018  # how much a probe's loss of score counts against it, over the root of the battles
 _SUMS = 0.12  # what a pair's sum is worth beside its difference, as it depends more on the model
 _TAIL = 1.0  # how far behind a level may be and still be thought of, as a squared z-score
-_LEAPS = 0.8  # for each candidate
+_LEAPS = 0.7  # for each candidate
 _CHOOSINESS = 9.0
 
 

@@ -34,13 +34,17 @@ class Belief:
     mean: Array
     covariance: Array
     variances: Array  # of the prior
+    log_odds: float  # of the data under the prior, against under weights that are all 0
 
     @classmethod
     def fitted(cls, gram: Array, moment: Array, expected: Array, variances: Array) -> "Belief":
         """From `X'X` and `X'y` over the noise's variance, and a prior of independent weights."""
         scaling = np.sqrt(np.outer(variances, variances))
-        covariance = np.linalg.inv(gram * scaling + np.eye(len(variances))) * scaling
-        return cls(expected + covariance @ (moment - gram @ expected), covariance, variances)
+        precision = gram * scaling + np.eye(len(variances))
+        covariance, surprise = np.linalg.inv(precision) * scaling, moment - gram @ expected
+        shift = covariance @ surprise
+        fit = expected @ (moment + surprise) + shift @ surprise - np.linalg.slogdet(precision)[1]
+        return cls(expected + shift, covariance, variances, float(fit / 2))
 
     @property
     def evidence(self) -> Array:

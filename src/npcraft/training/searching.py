@@ -64,8 +64,11 @@ def search(
         yield Progress(number, spent, budget, float(scores.mean()))
 
 
-def best_battle(run: Run, number: int) -> tuple[Subject, Brain, int]:
-    """A generation's best candidate, and the opponent and the seed of its best battle."""
+def best_battle(run: Run, number: int) -> tuple[Brain, Brain, int]:
+    """A generation's best candidate, and the opponent and the seed of its best battle.
+
+    The run must be of one brain, with opponents.
+    """
     wanted, settings = run.generation(number), run.settings
     rivals = rivals_of(run, cast(Game, None), run.original)  # what is stored needs no game
     trained, first = 0, 0
@@ -78,7 +81,7 @@ def best_battle(run: Run, number: int) -> tuple[Subject, Brain, int]:
     battle, trials = numbers[candidate, wanted.scores[candidate].argmax()], rivals.trials
     opponent = trials.opponents[opponents_in(battle, len(trials.opponents), trials.shares)]
     seed = battle_seeds(settings["seed"], Purpose.TRAINING, battle, 1)[0]
-    return run.brain(number, candidate), opponent, int(seed)
+    return cast(Brain, run.brain(number, candidate)), opponent, int(seed)
 
 
 def _stored_outcomes(run: Run, number: int, vectors: Array) -> tuple[Array, Array]:

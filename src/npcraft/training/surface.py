@@ -15,6 +15,7 @@ from npcraft.training.regression import Belief, contrasts, rescaled
 
 MOST_PAIRS = 1_500  # that are remembered
 _MOST_TOGETHER, _BLOCK = 80, 32  # genes: more than the first are fitted a block at a time
+_LOCAL = (300, 2_000)  # battles over which it comes to discount pairs that are far off
 _AGEING = 0.2
 _LEAST_NOISE = 1e-4
 
@@ -55,6 +56,11 @@ class Surface:
         self.peak = 1e-6  # how far the written numbers may stand out from all around them
         self.interacts = len(self._blocks) == 1
 
+    @property
+    def log_odds(self) -> float:
+        """That the numbers make any difference. Blocks leave that question to `gain`."""
+        return self._beliefs[0].log_odds if self.interacts else np.inf
+
     def add(self, vectors: Array, scores: Array) -> None:
         """Rows of candidates, each two on the same seeds, and a row of scores for each."""
         pairs, battles = len(vectors) // 2, scores.shape[1]
@@ -71,15 +77,18 @@ class Surface:
             np.concatenate([old, new])[-MOST_PAIRS:] for old, new in zip(olds, news, strict=True)
         )
 
-    def fit(self, rng: np.random.Generator) -> None:
-        """Each call also moves the noise and the scales a step towards what fits best."""
+    def fit(self, rng: np.random.Generator, around: Array | None = None) -> None:
+        """Each call also moves the noise and the scales a step towards what fits best.
+
+        It is fitted most closely `around` a vector, if one is given.
+        """
         trust = self._battles * (self._played / self._played[-1]) ** _AGEING
         self.spread = float(np.sqrt(self._scores.var() + self._within)) or 1.0
         sizes = np.sqrt(self._scale) * self._group_scales[self._group] ** 0.35
         self._hills = np.eye(2)[self._layout.is_odds.astype(int)] * sizes[:, None]
         scores = (self._scores - self._scores.mean()) / self.spread
         if self.interacts:
-            self._fit_together(scores, trust, rng)
+            self._fit_together(scores, trust if around is None else trust * self._near(around), rng)
         else:
             self._fit_by_blocks(scores, trust)
 
@@ -135,6 +144,13 @@ class Surface:
         """From `effects` with errors, learn in which groups to look for interactions."""
         squares = np.mean(effects[..., 0] ** 2 + effects[..., 1:].var(axis=2), axis=1) + 1e-12
         self._relevance = squares / squares.sum()
+
+    def _near(self, vector: Array) -> Array:
+        """For each pair, from 1 down to 0 as its params that matter are further off than usual."""
+        relevance = self._relevance[self._group] * ~self._layout.is_odds
+        far = ((self._pairs - self._scaled(vector)) ** 2 @ relevance).max(axis=1)
+        discount = np.interp(self._played[-1], _LOCAL, (0, 1))
+        return np.asarray(1 / (1 + discount * (far / (2 * np.median(far) + 1e-9)) ** 2))
 
     def _fit_together(self, scores: Array, trust: Array, rng: np.random.Generator) -> None:
         relevance = self._relevance[self._group]
