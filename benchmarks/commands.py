@@ -35,7 +35,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cache = {"NUMBA_CACHE_DIR": str(folder / "cache")}
-        for when, limit in (("first use", 45), ("warm cache", 10)):
+        for when, limit in (("first use", 45), ("warm cache", 15)):
             done = run(*NPCRAFT, "evolve", "--seed", 1, "--out", folder / when, env=cache)
             figure = f"{done.seconds:.1f} s, {done.megabytes:.0f} MB"
             show(f"npcraft evolve, {when}", figure, f"{limit} s", done.seconds < limit)

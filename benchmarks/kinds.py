@@ -162,7 +162,7 @@ def main() -> None:
             rate(battle(name, name, "melee5", 8_000)) / machine,
             0.25 if name == "grenadier" else 0.5,
         )
-        tuned = npcraft.evolve(name, seed=1)
+        tuned = npcraft.evolve(name, against="veteran", seed=1)
         figure = (
             f"{share:.0%} of a machine's rate; evolves from "
             f"{tuned.start_tally.win_rate:.0%} to {tuned.win_rate:.0%}"

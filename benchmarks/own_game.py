@@ -39,7 +39,8 @@ def _overhead(folder: Path) -> None:
     with npcraft.open_run(folder / "1") as stored:
         tests = stored.settings["test_battles"]
     curve = (folder / "1/report.html").read_text().count("<circle") * (tests // 10)
-    played = done.answer["battles"] + 2 * tests + curve
+    tested = 1 + (not done.answer["kept_start"]) + bool(done.answer["variety_cost"])
+    played = done.answer["battles"] + tested * tests + curve
     overhead, gain = times[1] / (played * PLAY_SECONDS) - 1, times[1] / times[2]
     figure = f"{times[1]:.1f} s for {played:,} plays, {overhead:.1%} overhead"
     show("evolve with a 5 ms play, one core", figure, "10%", overhead < 0.1)

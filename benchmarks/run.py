@@ -11,7 +11,7 @@ if __name__ == "__main__":  # worker processes import this file too
         "decisions",
         "learning",
         "tuning",
-        "levels",
+        "league",
         "own_game",
         "kinds",
         "learned",

@@ -63,8 +63,8 @@ WORK = [
     ),
     (
         "evolve, 2,000 generations of 40",
-        "evolve --method ga --battles 80000 --seed 1 --out long",
-        "evolve(method='ga', battles=80_000, seed=1, out='h')",
+        "evolve --method ga --against veteran --battles 80000 --seed 1 --out long",
+        "evolve(method='ga', against='veteran', battles=80_000, seed=1, out='h')",
     ),
     (
         "evolve, resuming those",
