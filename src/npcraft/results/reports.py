@@ -96,7 +96,7 @@ def _time_spent(brains: Sequence[Tuned]) -> str:
 def _changes(changes: Sequence[Change]) -> str:
     rows = "".join(
         f"<tr><td>{escape(c.name)}<td>{escape(c.before)}<td>{escape(c.after)}<td>"
-        + (f"{c.gain:+.3g} ± {2 * c.doubt:.2g}" if c.mattered else "not clear")
+        + (f"{c.gain:+.3g}&nbsp;±&nbsp;{2 * c.doubt:.2g}" if c.mattered else "not clear")
         for c in changes
     )
     return (
