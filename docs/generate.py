@@ -27,7 +27,16 @@ MODULES = {
 # What one part of npcraft offers to another, and not to users.
 INTERNAL = {
     *("copy_to", "create", "fight", "new_world", "none", "note", "of", "practise", "raise_faults"),
-    *("redrawn", "scratch", "battles_by_generation", "battle_numbers", "explore_from", "set_note", "terrain", "wiring"),
+    *(
+        "redrawn",
+        "scratch",
+        "battles_by_generation",
+        "battle_numbers",
+        "explore_from",
+        "set_note",
+        "terrain",
+        "wiring",
+    ),
 }
 SCHEMA_HINT = """\
 For an editor that completes and checks keys, such as VS Code with its YAML extension, run

@@ -78,7 +78,7 @@ def test_it_fights_sensibly_and_alike_in_a_batch_and_step_by_step(name, in_tmp):
 
 @pytest.mark.parametrize("name", STOCK[1:])
 def test_evolution_improves_it(name):
-    result = npcraft.evolve(name, battles=4000, test_battles=1500, seed=1)
+    result = npcraft.evolve(name, against="veteran", battles=4000, test_battles=1500, seed=1)
     assert result.interval[0] > result.start_tally.interval[1]
 
 

@@ -22,7 +22,7 @@ CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
-    result = npcraft.evolve(out=folder, battles=3000, test_battles=200, seed=1)
+    result = npcraft.evolve(out=folder, against="veteran", battles=3000, test_battles=200, seed=1)
     return (folder / "report.html").as_uri(), result
 
 

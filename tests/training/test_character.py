@@ -34,7 +34,7 @@ def brawl():
             thug.finish()
         return (
             damage
-            - 15
+            - 9
             - 0.3 * abs(brain.params["punches"] - 5)
             + np.random.default_rng(seed).normal()
         )

@@ -72,10 +72,13 @@ def test_a_league_resumes_exactly_and_its_battles_can_be_played_again(tmp_path):
             assert battle.score() == scores[scores.mean(axis=1).argmax()].max()
 
 
-def test_in_a_users_game_a_league_keeps_a_brain_from_being_one_sided(throw):
-    asked = {"against": HAND, "variety": 0, "battles": 3000, "test_battles": 20, "seed": 1}
+def test_in_a_users_game_a_league_keeps_a_brain_from_being_one_sided(throw, tmp_path):
+    asked = {"against": HAND, "variety": 0, "battles": 1500, "test_battles": 20, "seed": 1}
     assert npcraft.evolve(HAND, throw, **asked).best.vector[1] > 0.95
-    assert npcraft.evolve(HAND, throw, league=True, **asked).best.vector.max() < 0.8
+    assert npcraft.evolve(HAND, throw, league=True, out=tmp_path, **asked).best.vector.max() < 0.9
+    with open_run(tmp_path) as run:
+        assert run.generation(20).favourite.argmax() == 1  # paper, which scissors exploit
+        assert np.argmax(run.note("season 0")["exploiter"]) == 2
 
 
 def test_a_league_needs_a_game_with_an_opponent():

@@ -81,9 +81,7 @@ def evolve(
     known = stored or asked
     venue = Venue(
         play,
-        against=[brain_from_data(**each) for each in known["against"]]
-        if known.get("against")
-        else None,
+        against=[brain_from_data(**each) for each in known.get("against", [])] or None,
         scenario=Scenario(**known["scenario"]) if known.get("scenario") else None,
         workers=workers,
         scheduler=scheduler,

@@ -172,7 +172,7 @@ class Layout:
         result = self.allowed(vector)
         for group in self.groups:
             wanted = result[group.genes]
-            if np.allclose(wanted, group.values, rtol=1e-12, atol=0):
+            if np.allclose(wanted, group.values, rtol=1e-12, atol=1e-12 * group.is_odds):
                 result[group.genes] = group.values
             elif group.is_odds or group.is_chance:
                 result[group.genes] = _rounded_shares(group, wanted)

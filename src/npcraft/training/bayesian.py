@@ -69,9 +69,8 @@ class BayesianSearch(Optimiser):
         pairs = max(self._least_pairs, int(wanted / battles))
         far = probes.distances(self.layout, self._best, self._levels, rng)
         if not self._played:
-            return assembled(
-                self.layout, self._levels, probes.blind_pairs(far, pairs, rng)
-            ), battles
+            picks = probes.blind_pairs(far, pairs, rng)
+            return assembled(self.layout, self._levels, picks), battles
         with serial_algebra():
             noise = self._surface.noise
             picks = probes.telling_pairs(self._effects, far, noise, self._played, pairs, rng)

@@ -23,7 +23,7 @@ from npcraft.training.time_keeper import TimeKeeper
 from npcraft.training.time_limits import TimeLimits
 from npcraft.training.trials import Trials
 
-_CHECKPOINTS, _CHECKPOINT_SHARE = 10, 0.1  # generations, and each one's share of the test battles
+_CHECKPOINTS, _MOST_CHECKS = 10, 420  # generations on the curve, and battles for each
 _CLEARLY = 2.0  # standard errors
 
 
@@ -141,7 +141,7 @@ def evolve(
         tally=tally_of(after),
         start_tally=tally_of(before),
         by_opponent=by_opponent,
-        checkpoints=_checkpoints(run, trials, int(tests * _CHECKPOINT_SHARE)),
+        checkpoints=_checkpoints(run, trials, min(tests // 10, _MOST_CHECKS)),
         battles=battles,
         generations=len(run),
         seed=settings["seed"],

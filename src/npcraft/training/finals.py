@@ -12,7 +12,7 @@ from npcraft.jit import Array
 from npcraft.seeds import Purpose
 from npcraft.training.cma import Cma
 from npcraft.training.league import League
-from npcraft.training.maximin import LEAST_BATTLES, Maximin
+from npcraft.training.maximin import Maximin
 from npcraft.training.optimiser import Optimiser
 from npcraft.training.rivals import Rivals
 from npcraft.training.time_keeper import TimeKeeper
@@ -21,8 +21,8 @@ from npcraft.training.trials import Trials
 _SHARE = 0.05  # of the budget, for a play-off or for tidying
 _MOST_PLAY_OFF = 4_000
 _CHECKS = range(50, 301)  # battles that can show that a group makes no difference
-_LEAGUE_PLAY_OFF = 0.15
-_MAXIMIN, _MOST_MAXIMIN = 0.78, 500_000  # the share of a league's budget, if that is large
+_LEAGUE_SHARE = 0.2  # the least of a league's budget for its finals, and the least for its search
+_LEAGUE_SEARCH, _MOST_MAXIMIN = 20_000, 500_000  # between these, the finals get the rest
 
 
 class Finals:
@@ -34,20 +34,15 @@ class Finals:
         """`brain` is as its author wrote it."""
         self._written, self._optimiser = brain, optimiser
         self._rivals, self._keeper = rivals, keeper
-        self._play_off = self._maximin = 0
-        is_large = budget * _MAXIMIN >= LEAST_BATTLES and not optimiser.layout.is_weight.any()
-        if keeper:
-            pass  # a play-off knows only scores, and would undo the keeper's work
-        elif isinstance(rivals, League) and is_large:
-            self._maximin = min(int(budget * _MAXIMIN), _MOST_MAXIMIN)
-        elif isinstance(rivals, League):
-            self._play_off = min(int(budget * _LEAGUE_PLAY_OFF), LEAST_BATTLES)
-        elif not optimiser.races_start:
-            self._play_off = min(int(budget * _SHARE), _MOST_PLAY_OFF)
         self._mending, tidied = keeper.reserve(budget), len(brain.layout.groups) + 1
         each = int(budget * _SHARE) // tidied
         self._checks = min(each, _CHECKS[-1]) if each >= _CHECKS[0] else 0
-        self.reserve = self._play_off + self._maximin + self._mending + self._checks * tidied
+        self._play_off = 0 if optimiser.races_start else min(int(budget * _SHARE), _MOST_PLAY_OFF)
+        if keeper:
+            self._play_off = 0  # it knows only scores, and would undo the keeper's work
+        elif isinstance(rivals, League):
+            self._play_off = _league_finals(budget, optimiser) - self._checks * tidied
+        self.reserve = self._play_off + self._mending + self._checks * tidied
 
     def choose(self, left: int) -> Array:
         """The answer, found in no more battles than are `left`."""
@@ -66,10 +61,7 @@ class Finals:
             maximin = Maximin(
                 in_turn, rivals.allowances, optimiser.layout, optimiser.genes, self._cma
             )
-            choose = maximin.best if self._maximin else maximin.leader
-            winner = choose(
-                np.vstack([finalists, *rivals.finalists]), self._maximin + self._play_off
-            )
+            winner = maximin.best(np.vstack([finalists, *rivals.finalists]), self._play_off)
         else:
             winner = _play_off(trials, finalists, self._play_off)
         winner = self._keeper.mended(winner, play, self._mending)
@@ -83,6 +75,14 @@ class Finals:
         return Cma(
             self._written, seed=seed, from_random=from_random, variety=variety, population=20
         )
+
+
+def _league_finals(budget: int, optimiser: Optimiser) -> int:
+    """A larger budget never leaves less for the search, so that a run can be carried on."""
+    least = int(_LEAGUE_SHARE * budget)
+    if optimiser.layout.is_weight.any():
+        return min(least, _LEAGUE_SEARCH)
+    return min(max(least, budget - max(least, _LEAGUE_SEARCH)), _MOST_MAXIMIN)
 
 
 def _play_off(trials: Trials, finalists: Array, allowance: int) -> Array:

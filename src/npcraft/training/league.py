@@ -20,7 +20,7 @@ from npcraft.training.rivals import Rivals
 from npcraft.training.store import Run
 from npcraft.training.trials import Trials, opponents_in
 
-_FIRST_SEASON, _LONGEST_SEASON, _SEASON_GROWTH = 600, 12_000, 0.6  # in battles of training
+_FIRST_SEASON, _LONGEST_SEASON, _SEASON_GROWTH = 300, 12_000, 0.6  # in battles of training
 _SEARCH, _CHECK = 0.3, 0.12  # battles for the exploiter and for the standings, to one of training
 _MOST_EXPLOITERS, _MOST_VERSIONS = 5, 4
 _FOCUS = 8.0  # ten points less of win rate get an opponent twice the battles
@@ -38,6 +38,7 @@ class League(Rivals):
         self._exploiter = brain_from_data(**run.settings["exploiter"])
         self._season, self._began = 0, 0
         self._members = {f"given {n}": brain for n, brain in enumerate(trials.opponents)}
+        self._answers: list[Array] = []  # every version, and every exploiter of the same brain
         self._shares: dict[str, float] = {}
         self._usual, self._spread = np.zeros(len(trials.opponents)), 0.0
 
@@ -48,9 +49,9 @@ class League(Rivals):
 
     @property
     def finalists(self) -> list[Array]:
-        """The past versions, and their mean, which is the answer where they go round in circles."""
+        """The past versions, and a blend, which is the answer where answers go round in circles."""
         versions = [b.vector for name, b in self._members.items() if name.startswith("version")]
-        return [*versions, np.mean(versions, axis=0)] if versions else []
+        return [*versions, np.mean(self._answers, axis=0)] if versions else []
 
     def cost(self, generation: int, trained: int) -> int:
         length = np.clip(_SEASON_GROWTH * self._began, _FIRST_SEASON, _LONGEST_SEASON)
@@ -68,6 +69,8 @@ class League(Rivals):
         self._members[names[-2]] = version
         self._members[names[-1]] = self._exploiter.with_vector(note["exploiter"])
         self._members = {name: self._members[name] for name in names}
+        is_same = self._exploiter.text == self._run.settings["brain"]["text"]
+        self._answers += [self._members[name].vector for name in names[-2:][: 1 + is_same]]
         self.trials = replace(self._given, opponents=tuple(self._members.values()))
         if "win_rates" not in note:
             self._run.set_note(name, note := note | self._standings(version, trained))

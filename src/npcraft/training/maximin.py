@@ -17,7 +17,7 @@ from npcraft.seeds import Purpose
 from npcraft.training.optimiser import Optimiser
 from npcraft.training.trials import Trials
 
-LEAST_BATTLES = 20_000  # with fewer, win rates are too rough to be balanced
+_LEAST_BATTLES = 20_000  # with fewer, win rates are too rough to be balanced
 
 
 class _Stage(NamedTuple):
@@ -53,18 +53,13 @@ class Maximin:
     challenger: Callable[[int], Optimiser]  # a quick search of the same numbers, from a seed
     seeds_used: int = 0
 
-    def leader(self, finalists: Array, battles: int) -> Array:
-        """The one that does best against those whom it does worst against."""
-        allowed = self._with(finalists[0], finalists[:, self.genes])
-        firsts = np.sort(np.unique(allowed, axis=0, return_index=True)[1])
-        everyone = np.arange(len(self.allowances))
-        return np.asarray(self._leaders(allowed[firsts], everyone, 1, battles)[0])
-
     def best(self, finalists: Array, battles: int) -> Array:
-        """The best of the finalists, improved."""
-        leader = self.leader(finalists, int(_PLAY_OFF * battles))
+        """The best of the finalists, improved if there are battles enough."""
+        if battles < _LEAST_BATTLES or self.layout.is_weight.any():
+            return self._leader(finalists, battles)
+        leader = self._leader(finalists, int(_PLAY_OFF * battles))
         finalists = np.vstack([leader, *self._challengers(leader, battles)])
-        starts = self.leader(finalists, int(_PLAY_OFF * battles))[None]
+        starts = self._leader(finalists, int(_PLAY_OFF * battles))[None]
         for stage in _STAGES:
             hardest, rates = self._hardest(starts[0], int(stage.measuring * battles))
             if stage is _STAGES[0]:
@@ -73,6 +68,13 @@ class Maximin:
                 starts = np.vstack([starts, others])
             starts = self._moved(starts, hardest, rates, stage, int(stage.moving * battles))[None]
         return np.asarray(starts[0])
+
+    def _leader(self, finalists: Array, battles: int) -> Array:
+        """The one that does best against those whom it does worst against."""
+        allowed = self._with(finalists[0], finalists[:, self.genes])
+        firsts = np.sort(np.unique(allowed, axis=0, return_index=True)[1])
+        everyone = np.arange(len(self.allowances))
+        return np.asarray(self._leaders(allowed[firsts], everyone, 1, battles)[0])
 
     def _challengers(self, vector: Array, battles: int) -> Iterator[Array]:
         """Answers to the opponents that a vector does worst against."""
