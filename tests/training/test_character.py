@@ -51,7 +51,7 @@ def test_by_default_every_move_survives_and_the_cost_is_reported(brawl, in_tmp):
     assert best.vector[2:].min() >= 1 / 9
     assert result.shares["slam"] > 2 * result.start_shares["slam"]
     assert result.variety_cost == result.without_variety.win_rate - result.win_rate > 0
-    assert [c.name for c in result.changes if c.mattered] == ["wait: true", "punches"]
+    assert [c.name for c in result.changes if c.mattered] == ["wait: when True", "punches"]
     page = (in_tmp / "run/report.html").read_text(encoding="utf-8")
     assert all(t in page for t in ("Variety cost about", "spends its time", "numbers mattered"))
 
