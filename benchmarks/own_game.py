@@ -38,7 +38,8 @@ def _overhead(folder: Path) -> None:
         times[workers] = done.seconds
     with npcraft.open_run(folder / "1") as stored:
         tests = stored.settings["test_battles"]
-    curve = (folder / "1/report.html").read_text().count("<circle") * (tests // 10)
+    points = min((folder / "1/report.html").read_text().count("<circle"), 10)
+    curve = points * (tests // 10)
     tested = 1 + (not done.answer["kept_start"]) + bool(done.answer["variety_cost"])
     played = done.answer["battles"] + tested * tests + curve
     overhead, gain = times[1] / (played * PLAY_SECONDS) - 1, times[1] / times[2]

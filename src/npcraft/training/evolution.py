@@ -76,7 +76,7 @@ class Evolution:
             points, rate = 100 * self.variety_cost, self.without_variety
             cost = f"about {points:.1f} points of win rate" if points > 0 else "no wins"
             notes.append(f"Variety cost {cost}: without the choices that it kept, it wins {rate}.")
-        elif self.variety:
+        elif self.variety and not self.kept_start:
             notes.append("Variety cost no wins: no choice was held at its floor.")
         return notes
 
@@ -135,13 +135,16 @@ def evolve(
     by_opponent = _by_opponent(trials, after)
     if settings["league"]:
         by_opponent.sort(key=lambda each: each[1].win_rate)
+    checkpoints = _checkpoints(run, trials, min(tests // 10, _MOST_CHECKS))
+    if checkpoints and battles > checkpoints[-1][0]:  # the finals came after those
+        checkpoints.append((battles, tally_of(after)))
     return Evolution(
         best=best,
         start=start,
         tally=tally_of(after),
         start_tally=tally_of(before),
         by_opponent=by_opponent,
-        checkpoints=_checkpoints(run, trials, min(tests // 10, _MOST_CHECKS)),
+        checkpoints=checkpoints,
         battles=battles,
         generations=len(run),
         seed=settings["seed"],

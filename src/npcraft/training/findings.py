@@ -34,10 +34,11 @@ def changes(run: Run, before: Array, after: Array) -> list[Change]:
             surface.attend(undone)
     effects = -surface.spread * undone[:, 0]
     was, now = layout.in_words(before[genes]), layout.in_words(after[genes])
+    written = layout.in_words(run.original.vector[genes])
     found = [
         Change(name, was[name], now[name], float(row[0]), float(row[1:].std()))
         for name, row in zip(was, effects, strict=True)
-        if was[name] != now[name]
+        if now[name] not in (was[name], written[name])  # from random, idle ones go back to those
     ]
     return sorted(found, key=lambda change: (not change.mattered, -change.gain))
 
