@@ -9,7 +9,6 @@ import numpy as np
 from npcraft.brains import Subject
 from npcraft.brains.cast import shares_of_time
 from npcraft.brains.games import Batch, Game, Outcomes
-from npcraft.jit import Array
 from npcraft.results import Tally
 from npcraft.results.reports import Change
 from npcraft.seeds import Purpose
@@ -24,7 +23,7 @@ from npcraft.training.time_limits import TimeLimits
 from npcraft.training.trials import Trials
 
 _CHECKPOINTS, _MOST_CHECKS = 10, 420  # generations on the curve, and battles for each
-_CLEARLY = 2.0  # standard errors
+_CLEARLY, _LEAST_TO_JUDGE = 2.0, 20  # standard errors, and battles
 
 
 @dataclass(frozen=True)
@@ -160,11 +159,10 @@ def evolve(
 
 def _is_clearly_worse(one: Outcomes, other: Outcomes) -> bool:
     """In score and in results alike, since a league trades one for the other."""
-
-    def is_behind(leads: Array) -> bool:
-        return bool(leads.mean() < -_CLEARLY * leads.std() / np.sqrt(len(leads)))
-
-    return is_behind(one.scores - other.scores) and one.results.sum() <= other.results.sum()
+    leads = one.scores - other.scores
+    if len(leads) < _LEAST_TO_JUDGE or one.results.sum() > other.results.sum():
+        return False
+    return bool(leads.mean() < -_CLEARLY * leads.std() / np.sqrt(len(leads)))
 
 
 def _by_opponent(trials: Trials, played: Outcomes) -> list[tuple[str, Tally]]:
