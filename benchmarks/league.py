@@ -7,7 +7,7 @@ from common import NPCRAFT, run, show
 
 import npcraft
 
-SEEDS = range(101, 111)
+SEEDS = range(141, 151)
 
 
 def main() -> None:

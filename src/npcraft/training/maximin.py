@@ -32,10 +32,11 @@ _STAGES = (
     _Stage(0.1, 15, 0.02, 0.12),
     _Stage(0.1, 50, 0.05, 0.1),
     _Stage(0.06, 100, 0.07, 0.08),
-    _Stage(0.05, 200, 0.12, 0.06),
+    _Stage(0.05, 200, 0.12, 0.045),
 )
 # The other shares: of each of two play-offs, for challengers and their opponents, and for jumps.
 _PLAY_OFF, _CHALLENGE, _SIZING_UP, _JUMPS = 0.04, 0.09, 0.015, 0.025
+_CLIFF = 0.2  # a fall in a win rate that no small step should cause
 _CHALLENGERS = 5  # fresh searches, as the run may have settled on the wrong kind of answer
 _LENIENCE = 12  # the sharpness in a play-off, where room to trade counts beside the worst rate
 _STARTS = 3  # that the first stage moves from, since those that tie may lead to different ends
@@ -58,16 +59,27 @@ class Maximin:
         if battles < _LEAST_BATTLES or self.layout.is_weight.any():
             return self._leader(finalists, battles)
         leader = self._leader(finalists, int(_PLAY_OFF * battles))
-        finalists = np.vstack([leader, *self._challengers(leader, battles)])
-        starts = self._leader(finalists, int(_PLAY_OFF * battles))[None]
+        hardest, held = self._hardest(leader, int(_SIZING_UP * battles))
+        finalists = np.vstack([leader, *self._challengers(hardest, battles)])
+        winner = self._leader(finalists, int(_PLAY_OFF * battles))
+        if not np.allclose(winner, leader):  # a play-off is rough, so look closely before a change
+            closer = int(2 * _SIZING_UP * battles)
+            worst = _soft_minimum(np.array([held, self._hardest(winner, closer)[1]]), _LENIENCE)
+            leader, battles = (leader, winner)[worst.argmax()], battles - 2 * closer
+        starts = leader[None]
         for stage in _STAGES:
             hardest, rates = self._hardest(starts[0], int(stage.measuring * battles))
             if stage is _STAGES[0]:
                 jumps = self._varied(starts[0], _ends)[:_MOST_MOVES]
                 others = self._leaders(jumps, hardest, _STARTS - 1, int(_JUMPS * battles))
                 starts = np.vstack([starts, others])
+            before = starts[0]
             starts = self._moved(starts, hardest, rates, stage, int(stage.moving * battles))[None]
-        return np.asarray(starts[0])
+        # Each stage checks the move before it against everyone, which leaves the last move.
+        last, everyone = np.array([before, starts[0]]), np.arange(len(self.allowances))
+        each = max(1, int(_SIZING_UP * battles) // (2 * len(everyone)))
+        was, now = self._rates(last, everyone, each)
+        return np.asarray(before if np.any((was - now > _CLIFF) & (now < rates.max())) else last[1])
 
     def _leader(self, finalists: Array, battles: int) -> Array:
         """The one that does best against those whom it does worst against."""
@@ -76,9 +88,8 @@ class Maximin:
         everyone = np.arange(len(self.allowances))
         return np.asarray(self._leaders(allowed[firsts], everyone, 1, battles)[0])
 
-    def _challengers(self, vector: Array, battles: int) -> Iterator[Array]:
-        """Answers to the opponents that a vector does worst against."""
-        hardest = self._hardest(vector, int(_SIZING_UP * battles))[0]
+    def _challengers(self, hardest: Array, battles: int) -> Iterator[Array]:
+        """Answers to the opponents that the leader does worst against."""
         opponents = tuple(self.trials.opponents[number] for number in hardest)
         for number in range(_CHALLENGERS):
             trials = replace(self.trials, opponents=opponents, seed=self.trials.seed + 1 + number)
