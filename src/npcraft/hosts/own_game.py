@@ -63,7 +63,9 @@ class OwnGame:
         if not alone and not opposed:
             raise InputError(f"the game {name} must take (brain, seed), and may take an opponent")
         if given and not opposed:
-            cause = "takes no 'opponent', so --league, a second brain or --against cannot be used"
+            cause = (
+                "takes no 'opponent', so a second brain or --against cannot be used, nor --league"
+            )
             raise InputError(f"the game {name} {cause}")
         if not given and not alone:
             raise InputError(
